@@ -1,0 +1,52 @@
+// Compressed sparse rows: the hub from which every format is built.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/range.hpp"
+
+namespace spmvlab {
+
+/// The most rows or columns that one process can hold.
+constexpr int64_t kMaxDimension = std::numeric_limits<int32_t>::max();
+
+/// Borrowed arrays. Row i holds the entries from start[i] up to start[i + 1]; start[0] is 0.
+/// Unless a function says otherwise, each row's columns are strictly ascending.
+struct CsrView {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  const int64_t* start = nullptr;
+  const int32_t* col = nullptr;
+  const double* val = nullptr;
+
+  int64_t nnz() const { return start[rows]; }
+  int64_t length(int64_t row) const { return start[row + 1] - start[row]; }
+};
+
+struct Csr {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  Buffer<int64_t> start{1, 0};
+  Buffer<int32_t> col;
+  Buffer<double> val;
+
+  Csr() = default;
+  /// Uninitialised arrays, but for start[0].
+  Csr(int64_t rows, int64_t cols, int64_t nnz);
+
+  int64_t nnz() const { return start[rows]; }
+  CsrView view() const { return {rows, cols, start.data(), col.data(), val.data()}; }
+};
+
+/// Checks untrusted arrays and throws InputError at a fault. Returns whether all rows are strictly ascending.
+bool validate(const CsrView& a);
+
+/// Sorts each row by column and sums repeated entries, in the order in which they were given.
+void sort_and_merge(Csr& a);
+
+/// A copy of some rows, which need not be sorted.
+Csr copy_rows(const CsrView& a, Range rows);
+
+}  // namespace spmvlab

@@ -1,0 +1,21 @@
+project('spmvlab', 'c', 'cpp',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'])
+
+cxx = meson.get_compiler('cpp')
+root_include = include_directories('.')
+openmp = dependency('openmp', language: 'cpp')
+
+# Code outside the timed loops builds twice as fast at this level, and runs no slower to speak of.
+cold_code = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+
+subdir('kernels')
+
+fmt = dependency('fmt', include_type: 'system')
+json = dependency('nlohmann_json', include_type: 'system')
+
+subdir('runtime')
+subdir('analysis')
+subdir('experiments')
+subdir('tests')

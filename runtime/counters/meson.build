@@ -1,0 +1,1 @@
+counters = declare_dependency(dependencies: kernels)

@@ -1,0 +1,3 @@
+subdir('sources')
+subdir('machine')
+subdir('counters')

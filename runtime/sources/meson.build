@@ -1,0 +1,1 @@
+sources = declare_dependency(dependencies: kernels)
