@@ -4,6 +4,9 @@ project('spmvlab', 'c', 'cpp',
   default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'])
 
 cxx = meson.get_compiler('cpp')
+if cxx.get_id() == 'gcc' and cxx.version().version_compare('< 13')
+  add_project_arguments('-Wno-restrict', language: 'cpp')  # g++ 12 sees overlaps in "text" + std::string
+endif
 root_include = include_directories('.')
 openmp = dependency('openmp', language: 'cpp')
 
