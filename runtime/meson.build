@@ -1,3 +1,4 @@
 subdir('sources')
 subdir('machine')
 subdir('counters')
+subdir('process')

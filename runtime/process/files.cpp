@@ -1,0 +1,80 @@
+#include "runtime/process/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+namespace spmvlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const char* action, const fs::path& file, int error = errno) {
+  throw std::system_error(error, std::generic_category(), std::string("cannot ") + action + " " + file.string());
+}
+
+/// False, with errno set, if the text did not reach the disk.
+bool write_and_sync(const Descriptor& out, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(out.number(), text.data(), text.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) text.remove_prefix(written);
+  }
+  return fsync(out.number()) == 0 || errno == EINVAL;  // pipes and terminals have nothing to sync
+}
+
+}  // namespace
+
+TemporaryDir::TemporaryDir(const fs::path& parent) {
+  std::string name = fs::absolute(parent / "spmvlab-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) fail("write in", parent);
+  path_ = name;
+}
+
+TemporaryDir::~TemporaryDir() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+Descriptor::Descriptor(const fs::path& file, int flags) : number_(open(file.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (number_ < 0) fail("open", file);
+}
+
+Descriptor::~Descriptor() { close(number_); }
+
+std::string read_text(const fs::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) fail("read", file);
+  return {std::istreambuf_iterator<char>(in), {}};
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  const auto write_to = [&](const fs::path& target) {
+    if (!write_and_sync(Descriptor(target, O_WRONLY | O_CREAT | O_TRUNC), text)) fail("write", file);
+  };
+  const auto status = fs::symlink_status(file);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    write_to(file);
+    return;
+  }
+  const TemporaryDir beside(fs::absolute(file).parent_path());  // a rename cannot cross file systems
+  write_to(beside.path() / "draft");
+  fs::rename(beside.path() / "draft", file);
+}
+
+void append_file(const fs::path& file, std::string_view text) {
+  const Descriptor out(file, O_WRONLY | O_CREAT | O_APPEND);
+  const off_t old_size = lseek(out.number(), 0, SEEK_END);
+  if (write_and_sync(out, text)) return;
+  const int error = errno;
+  std::error_code ignored;
+  fs::resize_file(file, old_size, ignored);  // a full disk must not leave half a line for the next reader
+  fail("write", file, error);
+}
+
+}  // namespace spmvlab

@@ -1,0 +1,49 @@
+// Files that another program, or a later run, will read. Failures are std::system_error and name the path.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace spmvlab {
+
+/// A fresh private folder, removed with the object.
+class TemporaryDir {
+ public:
+  explicit TemporaryDir(const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  ~TemporaryDir();
+  TemporaryDir(const TemporaryDir&) = delete;
+  TemporaryDir& operator=(const TemporaryDir&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// An open file, closed with the object and not inherited by programs that this one starts.
+class Descriptor {
+ public:
+  /// `flags` are those of open(2).
+  Descriptor(const std::filesystem::path& file, int flags);
+  explicit Descriptor(int number) : number_(number) {}
+  ~Descriptor();
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+std::string read_text(const std::filesystem::path& file);
+
+/// Writes a temporary file and renames it, so that a reader sees the old text or the new, never a part.
+/// A link, a pipe or a device such as /dev/stdout is written through instead.
+void write_file(const std::filesystem::path& file, std::string_view text);
+
+/// Adds all of `text` to the file, or nothing if that fails. On return it is on the disk.
+void append_file(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace spmvlab
