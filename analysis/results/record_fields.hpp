@@ -1,0 +1,117 @@
+// The one list of a record's fields, behind writing JSON, reading JSON and the CSV columns.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "analysis/results/record.hpp"
+
+namespace spmvlab {
+
+template <class T, class Struct>
+concept MaybeConst = std::same_as<std::remove_const_t<T>, Struct>;
+
+// Each overload calls visit(name, member) for every member, in the order in which they are written.
+
+void for_each_field(MaybeConst<Record::Matrix> auto& matrix, auto&& visit) {
+  visit("name", matrix.name);
+  visit("rows", matrix.rows);
+  visit("cols", matrix.cols);
+  visit("nnz", matrix.nnz);
+  visit("few_values", matrix.few_values);
+}
+
+void for_each_field(MaybeConst<Record::Seconds> auto& seconds, auto&& visit) {
+  visit("median", seconds.median);
+  visit("low", seconds.low);
+  visit("high", seconds.high);
+  visit("samples", seconds.samples);
+  visit("samples_per_pass", seconds.samples_per_pass);
+}
+
+void for_each_field(MaybeConst<Record::Traffic> auto& traffic, auto&& visit) {
+  visit("mu_min", traffic.mu_min);
+  visit("mu_measured", traffic.mu_measured);
+  visit("format_bytes", traffic.format_bytes);
+  visit("simulated_bytes", traffic.simulated_bytes);
+  visit("measured_bytes", traffic.measured_bytes);
+  visit("working_set_bytes", traffic.working_set_bytes);
+}
+
+void for_each_field(MaybeConst<Record::Intensity> auto& intensity, auto&& visit) {
+  visit("model", intensity.model);
+  visit("format", intensity.format);
+  visit("simulated", intensity.simulated);
+  visit("measured", intensity.measured);
+}
+
+void for_each_field(MaybeConst<Record::Counters> auto& counters, auto&& visit) {
+  visit("status", counters.status);
+  visit("reason", counters.reason);
+  visit("flops", counters.flops);
+}
+
+void for_each_field(MaybeConst<Record::Ceiling> auto& ceiling, auto&& visit) {
+  visit("level", ceiling.level);
+  visit("gbytes_per_second", ceiling.gbytes_per_second);
+}
+
+void for_each_field(MaybeConst<Record::Roofline> auto& roofline, auto&& visit) {
+  visit("bound_gflops", roofline.bound_gflops);
+  visit("efficiency", roofline.efficiency);
+  visit("basis", roofline.basis);
+  visit("level", roofline.level);
+  visit("gbytes_per_second", roofline.gbytes_per_second);
+  visit("probe_samples", roofline.probe_samples);
+  visit("peak_gflops", roofline.peak_gflops);
+  visit("ceilings", roofline.ceilings);
+}
+
+void for_each_field(MaybeConst<Record::RankPlacement> auto& rank, auto&& visit) {
+  visit("host", rank.host);
+  visit("cpus", rank.cpus);
+}
+
+void for_each_field(MaybeConst<Record::Provenance> auto& provenance, auto&& visit) {
+  visit("version", provenance.version);
+  visit("compiler", provenance.compiler);
+  visit("flags", provenance.flags);
+  visit("mpi", provenance.mpi);
+  visit("host", provenance.host);
+  visit("cpu", provenance.cpu);
+  visit("system", provenance.system);
+  visit("topology", provenance.topology);
+  visit("started", provenance.started);
+  visit("config", provenance.config);
+}
+
+void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
+  visit("schema", record.schema);
+  visit("status", record.status);
+  visit("reason", record.reason);
+  visit("case_id", record.case_id);
+  visit("workload", record.workload);
+  visit("kernel", record.kernel);
+  visit("mapping", record.mapping);
+  visit("partition", record.partition);
+  visit("pinning", record.pinning);
+  visit("ranks", record.ranks);
+  visit("threads", record.threads);
+  visit("oversubscribed", record.oversubscribed);
+  visit("origin", record.origin);
+  visit("isa", record.isa);
+  visit("chosen", record.chosen);
+  visit("why", record.why);
+  visit("matrix", record.matrix);
+  visit("seconds", record.seconds);
+  visit("gflops", record.gflops);
+  visit("setup_seconds", record.setup_seconds);
+  visit("traffic", record.traffic);
+  visit("intensity", record.intensity);
+  visit("counters", record.counters);
+  visit("roofline", record.roofline);
+  visit("placement", record.placement);
+  visit("provenance", record.provenance);
+}
+
+}  // namespace spmvlab

@@ -1,0 +1,99 @@
+#include "analysis/results/store.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <limits>
+
+#include "analysis/results/record_json.hpp"
+#include "kernels/core/error.hpp"
+#include "tests/support/files.hpp"
+
+namespace spmvlab {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+std::filesystem::path fixture() { return test::source_dir() / "tests/analysis/fixtures/schema1.jsonl"; }
+
+Record named(const std::string& matrix) {
+  Record record;
+  record.status = "ok";
+  record.matrix.name = matrix;
+  return record;
+}
+
+// The fixture stands for users' old results, so it is never edited. A new field is erased from the line written here.
+TEST(Store, ASchema1LineOpensWhole) {
+  const Record record = read_records(fixture()).at(0);
+  EXPECT_EQ(to_json_line(record) + '\n', test::read_file(fixture()));
+  EXPECT_EQ(record.matrix.nnz, 6'400'000'000);
+  EXPECT_EQ(record.seconds.low, 1.9e-6);
+  EXPECT_EQ(record.roofline.ceilings.at(1).level, "memory");
+  EXPECT_THAT(record.placement.at(1).cpus, ElementsAre(4, 5, 6));
+}
+
+TEST(Store, WhatWasNotMeasuredIsNull) {
+  Record record = named("a");
+  record.gflops = std::numeric_limits<double>::infinity();
+  record.seconds.samples = {0.1 + 0.2, NAN};
+  const std::string line = to_json_line(record);
+  EXPECT_THAT(line, AllOf(HasSubstr(R"("gflops":null)"), HasSubstr(R"("chosen":null)"), HasSubstr(R"("nnz":null)")));
+  const Record again = from_json_line(line);
+  EXPECT_EQ(again.gflops, std::nullopt);
+  EXPECT_THAT(again.seconds.samples, ElementsAre(0.1 + 0.2, testing::IsNan()));
+}
+
+TEST(Store, MissingFieldsAreEmptyAndUnknownOnesIgnored) {
+  const Record record = from_json_line(R"({"schema":1,"status":"skipped","later":3,"matrix":{"name":"a"}})");
+  EXPECT_EQ(record.matrix.name, "a");
+  EXPECT_EQ(record.matrix.nnz, std::nullopt);
+  EXPECT_EQ(record.origin, "builtin");
+}
+
+TEST(Store, AppendsAndKeepsARecordWithABadName) {
+  const test::ScratchDir dir;
+  append_records(dir.path() / kResultsFile, {named("two\nlines")});
+  append_records(dir.path() / kResultsFile, {named("caf\xe9.mtx"), named("μ")});
+  const auto records = read_records(dir.path());
+  ASSERT_EQ(records.size(), 3);
+  EXPECT_EQ(records[0].matrix.name, "two\nlines");
+  EXPECT_EQ(records[1].matrix.name, "caf\uFFFD.mtx");
+  EXPECT_EQ(records[2].matrix.name, "μ");
+}
+
+TEST(Store, ABadLineIsNamedWithItsCause) {
+  const test::ScratchDir dir;
+  const std::pair<std::string, std::string> cases[] = {
+      {R"({"schema":1,"sta)", "the line is not valid JSON"},
+      {"[]", "a record must be an object"},
+      {"{}", "schema must be"},
+      {R"({"schema":1})", "status must be"},
+      {R"({"schema":2,"status":{}})", "the record has schema 2"},
+      {R"({"schema":1,"status":"ok","seconds":{"low":"1"}})", "seconds.low must be a number"}};
+  for (const auto& [line, cause] : cases) {
+    const std::string file = dir.write("bad.jsonl", to_json_line(named("a")) + "\n\n" + line);
+    EXPECT_THAT([&] { read_records(file); }, ThrowsMessage<InputError>(HasSubstr("bad.jsonl:3: " + cause)));
+  }
+  EXPECT_THAT([&] { read_records(dir.path()); }, ThrowsMessage<InputError>(HasSubstr("results.jsonl: No such file")));
+}
+
+TEST(Store, CsvKeepsTextAsText) {
+  const test::ScratchDir dir;
+  Record record = named("=SUM(1,\"2\")\n");
+  record.chosen = {"a", "b"};
+  record.gflops = -1.5;
+  write_csv(dir.path() / "a.csv", {record});
+  EXPECT_THAT(test::read_file(dir.path() / "a.csv"),
+              AllOf(StartsWith("schema,status,reason,"), HasSubstr(",seconds.high,gflops,"), Not(HasSubstr("samples")),
+                    HasSubstr("\n1,\"ok\",,"), HasSubstr(",\"a; b\",,\"'=SUM(1,\"\"2\"\")\n\",0,0,,,,,,-1.5,")));
+  EXPECT_EQ(scalar_fields({}).size(), scalar_fields(read_records(fixture()).at(0)).size());
+}
+
+}  // namespace
+}  // namespace spmvlab
