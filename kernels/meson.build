@@ -1,4 +1,38 @@
+# A format is a folder: format.cpp builds it, and kernel.cpp, if any, is compiled once for each instruction set.
+formats = ['csc', 'csr', 'sell']
+
+# Portable comes first: where files for several sets hold the same inline function, the linker keeps the first copy.
+instruction_sets = [['portable', []]]
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2']
+  instruction_sets += [['avx2', avx2], ['avx512', avx2 + ['-mavx512f', '-mavx512vl', '-mavx512dq', '-mavx512bw']]]
+endif
+
+# A testbed has to run the instructions that it names, so the compiler may not vectorise on its own.
+as_written = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-falign-loops=32']
+isa_arguments = []
+foreach isa : instruction_sets
+  isa_arguments += [[isa[0], isa[1] + as_written + ['-DSPMVLAB_ISA=' + isa[0], '-DSPMVLAB_ISA_' + isa[0]]]]
+endforeach
+
+format_sources = []
+kernel_sources = []
+foreach format : formats
+  format_sources += 'formats' / format / 'format.cpp'
+  if import('fs').exists('formats' / format / 'kernel.cpp')
+    kernel_sources += 'formats' / format / 'kernel.cpp'
+  endif
+endforeach
+
+kernel_build = {'include_directories': root_include, 'dependencies': openmp, 'gnu_symbol_visibility': 'inlineshidden'}
+compiled_formats = [static_library('formats', format_sources, cpp_args: as_written, kwargs: kernel_build)]
+foreach isa : isa_arguments
+  compiled_formats += static_library('kernels-' + isa[0], kernel_sources, cpp_args: isa[1], kwargs: kernel_build)
+endforeach
+
 kernels_library = static_library('kernels',
-  'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/spec.cpp',
-  include_directories: root_include, dependencies: openmp)
+  'catalog.cpp', 'tuner/tuner.cpp',
+  'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
+  'core/spec.cpp',
+  link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)

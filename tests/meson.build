@@ -5,7 +5,7 @@ if not (gtest.found() and gmock.found() and rapidcheck.found())
   subdir_done()
 endif
 
-support_library = static_library('test-support', 'support/files.cpp',
+support_library = static_library('test-support', 'support/files.cpp', 'support/matrices.cpp',
   cpp_args: '-DSPMVLAB_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [gtest, kernels], override_options: cold_code, build_by_default: false)
 test_support = declare_dependency(link_with: support_library, dependencies: [gtest, gmock, rapidcheck, kernels])
@@ -14,6 +14,7 @@ test_support = declare_dependency(link_with: support_library, dependencies: [gte
 test_program = {'override_options': ['optimization=0'], 'build_by_default': false}
 test_run = {'protocol': 'gtest', 'timeout': 600, 'env': {'RC_PARAMS': 'seed=1', 'OMP_WAIT_POLICY': 'passive'}}
 
+subdir('kernels')
 subdir('runtime/sources')
 subdir('runtime/machine')
 subdir('runtime/counters')

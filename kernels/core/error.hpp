@@ -22,6 +22,23 @@ class Unsuitable : public std::runtime_error {
 /// "unknown kernel 'sel'; did you mean 'sell'? (valid: ...)"
 std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string>& valid);
 
+/// The `name` of each item.
+template <class Item>
+std::vector<std::string> names_of(const std::vector<Item>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Item& item : items) names.push_back(item.name);
+  return names;
+}
+
+/// The item called `name`. Throws InputError, with the nearest valid name, if there is none.
+template <class Item>
+const Item& find_named(std::string_view what, std::string_view name, const std::vector<Item>& items) {
+  for (const Item& item : items)
+    if (item.name == name) return item;
+  throw InputError(unknown_name(what, name, names_of(items)));
+}
+
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 
 }  // namespace spmvlab

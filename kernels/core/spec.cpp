@@ -93,9 +93,7 @@ Spec& Spec::set(std::string_view key, std::string value) {
 }
 
 Spec with_defaults(const Spec& spec, const std::vector<Parameter>& parameters) {
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const auto& parameter : parameters) names.push_back(parameter.name);
+  const auto names = names_of(parameters);
   for (const auto& [key, value] : spec.values)
     if (std::ranges::count(names, key) == 0)
       throw InputError("'" + spec.str() + "': " + unknown_name("parameter", key, names));

@@ -1,0 +1,46 @@
+#include "kernels/catalog.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/error.hpp"
+#include "kernels/formats/csc/csc.hpp"
+#include "kernels/formats/csr/csr.hpp"
+#include "kernels/formats/sell/sell.hpp"
+#include "kernels/tuner/tuner.hpp"
+
+namespace spmvlab {
+
+const std::vector<Variant>& catalog() {
+  static const std::vector<Variant> variants{
+      csr_scalar_variant(),
+      csr_unrolled_variant(),
+      csr_gather_variant(Isa::avx2),
+      csr_gather_variant(Isa::avx512),
+      csc_scatter_variant(),
+      sell_variant(),
+      auto_variant(),
+  };
+  return variants;
+}
+
+Kernel Kernel::parse(std::string_view text, const std::vector<Variant>& variants) {
+  const Spec spec = Spec::parse(text);
+  const Variant& variant = find_named("kernel", spec.name, variants);
+  return {&variant, with_defaults(spec, variant.parameters)};
+}
+
+Prepared Kernel::prepare(const CsrView& a, Target target) const {
+  if (const auto reason = why_unavailable(*variant, target.isa)) throw Unsuitable(*reason);
+  target.isa = std::min(target.isa, variant->best_isa);
+  Prepared prepared = variant->build(a, spec, target);
+  if (prepared.spec.empty()) prepared.spec = spec.str();
+  return prepared;
+}
+
+std::optional<std::string> why_unavailable(const Variant& variant, Isa isa) {
+  if (variant.least_isa <= isa) return std::nullopt;
+  return "needs " + to_string(variant.least_isa) +
+         (variant.least_isa <= cpu_isa() ? ", but SPMVLAB_ISA allows only " + to_string(isa) : ", which this CPU lacks");
+}
+
+}  // namespace spmvlab

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "kernels/core/buffer.hpp"
+#include "kernels/core/product.hpp"
+
+namespace spmvlab {
+
+/// The bytes that one product with beta = 0 must move, apart from x, which depends on the matrix alone.
+struct Traffic {
+  int64_t read_bytes = 0;  ///< includes the write-allocate of stores that do not stream
+  int64_t written_bytes = 0;
+  int64_t resident_bytes = 0;  ///< the distinct memory touched
+
+  static Traffic reading(int64_t bytes) { return {bytes, 0, bytes}; }
+  static Traffic storing(int64_t bytes) { return {bytes, bytes, bytes}; }
+  static Traffic streaming(int64_t bytes) { return {0, bytes, bytes}; }
+
+  int64_t bytes() const { return read_bytes + written_bytes; }
+  Traffic& operator+=(const Traffic& other) {
+    read_bytes += other.read_bytes;
+    written_bytes += other.written_bytes;
+    resident_bytes += other.resident_bytes;
+    return *this;
+  }
+  friend Traffic operator+(Traffic a, const Traffic& b) { return a += b; }
+};
+
+/// Scratch memory for one product at a time.
+class Workspace {
+ public:
+  double* reserve(int64_t words) {
+    if (words > words_.size()) words_ = Buffer<double>(words);
+    return words_.data();
+  }
+
+ private:
+  Buffer<double> words_;
+};
+
+/// Called now and then during a product, on the calling thread: a chance to make MPI progress.
+using Poll = std::function<void()>;
+
+/// A prepared matrix. It is immutable, so any number of threads may multiply by it, each with its own Workspace.
+class Operator {
+ public:
+  virtual ~Operator() = default;
+
+  /// Runs on the caller's OpenMP team, of any size, and gives the same bits every time.
+  virtual void multiply(const Product& product, Workspace& workspace, const Poll& poll) const = 0;
+  virtual Traffic traffic() const = 0;
+};
+
+/// An operator, with the spec that builds it again.
+struct Prepared {
+  std::unique_ptr<Operator> op;
+  std::string spec = {};
+  std::string why = {};  ///< empty unless the kernel chose `spec` itself
+};
+
+}  // namespace spmvlab

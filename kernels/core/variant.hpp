@@ -1,0 +1,34 @@
+#pragma once
+
+#include <omp.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kernels/core/csr.hpp"
+#include "kernels/core/isa.hpp"
+#include "kernels/core/operator.hpp"
+#include "kernels/core/spec.hpp"
+
+namespace spmvlab {
+
+/// What an operator is built for. The defaults describe the calling thread.
+struct Target {
+  int parts = omp_get_max_threads();
+  Isa isa = usable_isa();
+  std::function<double()> clock_seconds = omp_get_wtime;
+};
+
+/// A row of the catalog.
+struct Variant {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  /// `spec` has every parameter. Copies what it needs of `a`; throws Unsuitable, with the reason, to decline it.
+  std::function<Prepared(const CsrView& a, const Spec& spec, const Target& target)> build;
+  Isa least_isa = Isa::portable;
+  Isa best_isa = Isa::avx512;  ///< it runs the best set between these two that the target allows
+};
+
+}  // namespace spmvlab

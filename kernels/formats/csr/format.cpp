@@ -1,0 +1,92 @@
+#include <array>
+
+#include "kernels/core/parts.hpp"
+#include "kernels/formats/csr/csr.hpp"
+
+namespace spmvlab {
+namespace {
+
+/// Scalar code with `kFactor` independent sums a row. Auto-vectorisation is off for all formats.
+template <int kFactor>
+void csr_scalar(const CsrChunk& a, Product p) {
+  const uint32_t* start = a.start;
+  for (int64_t row = a.rows.begin; row < a.rows.end; ++row, ++start) {
+    std::array<double, kFactor> sums{};
+    int64_t k = start[0];
+    if constexpr (kFactor > 1) {
+      for (; k + kFactor <= start[1]; k += kFactor)
+        for (int u = 0; u < kFactor; ++u) sums[u] += a.val[k + u] * p.x[a.col[k + u]];
+    }
+    for (; k < start[1]; ++k) sums[0] += a.val[k] * p.x[a.col[k]];
+    for (int u = 1; u < kFactor; ++u) sums[0] += sums[u];
+    finish_row(p, p.y + row, sums[0]);
+  }
+}
+
+class CsrPart final : public Part {
+ public:
+  CsrPart(const CsrView& a, Range rows, CsrKernel kernel) : kernel_(kernel), rows_(rows.size()) {
+    const int64_t first = a.start[rows.begin];
+    col_ = Buffer<int32_t>::copy_of(a.col + first, a.start[rows.end] - first);
+    val_ = Buffer<double>::copy_of(a.val + first, col_.size());
+    const auto ranges = split_into_chunks(a, rows);
+    start_ = Buffer<uint32_t>(rows.size() + std::ssize(ranges));
+    uint32_t* start = start_.data();
+    for (const Range range : ranges) {
+      const int64_t base = a.start[range.begin];
+      chunks_.push_back({range, start, col_.data() + (base - first), val_.data() + (base - first)});
+      for (int64_t row = range.begin; row <= range.end; ++row) *start++ = static_cast<uint32_t>(a.start[row] - base);
+    }
+  }
+
+  void run(const Call& call) const override {
+    for (const CsrChunk& chunk : chunks_) {
+      kernel_(chunk, call.product);
+      call.poll();
+    }
+  }
+
+  Traffic traffic() const override {
+    return Traffic::reading(start_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_);
+  }
+
+ private:
+  CsrKernel kernel_;
+  int64_t rows_;
+  Buffer<uint32_t> start_;
+  Buffer<int32_t> col_;
+  Buffer<double> val_;
+  std::vector<CsrChunk> chunks_;
+};
+
+Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel) {
+  return {operator_by_rows(a, target.parts, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel); })};
+}
+
+}  // namespace
+
+Variant csr_scalar_variant() {
+  const auto build = [](const CsrView& a, const Spec&, const Target& target) {
+    return build_csr(a, target, csr_scalar<1>);
+  };
+  return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, Isa::portable, Isa::portable};
+}
+
+Variant csr_unrolled_variant() {
+  const auto build = [](const CsrView& a, const Spec& spec, const Target& target) {
+    constexpr std::array kKernels{csr_scalar<1>, csr_scalar<2>, csr_scalar<3>, csr_scalar<4>,
+                                  csr_scalar<5>, csr_scalar<6>, csr_scalar<7>, csr_scalar<8>};
+    return build_csr(a, target, kKernels.at(spec.integer("factor") - 1));
+  };
+  const Parameter factor{"factor", "independent sums in a row", "4", {}, 1, 8};
+  return {"csr-unrolled", "scalar CSR with the row loop unrolled", {factor}, build, Isa::portable, Isa::portable};
+}
+
+Variant csr_gather_variant(Isa isa) {
+  const auto build = [](const CsrView& a, const Spec&, const Target& target) {
+    return build_csr(a, target, SPMVLAB_KERNEL_FOR(target.isa, csr_gather));
+  };
+  return {"csr-" + to_string(isa), "CSR with vectors along each row and a gather for x", {}, build, isa, isa};
+}
+
+}  // namespace spmvlab

@@ -1,0 +1,27 @@
+// What the AVX2 and AVX-512 back ends share.
+#pragma once
+
+// g++ 12 takes the intrinsics' deliberately undefined registers for mistakes.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+
+#include <cstdint>
+
+#include "kernels/core/isa.hpp"
+
+namespace spmvlab::SPMVLAB_ISA {
+
+template <class Index>
+__m256d assemble_four(const double* x, const Index* index) {
+  const auto pair = [&](int at) { return _mm_loadh_pd(_mm_load_sd(x + index[at]), x + index[at + 1]); };
+  return _mm256_set_m128d(pair(2), pair(0));
+}
+
+inline void end_streaming() { _mm_sfence(); }
+
+}  // namespace spmvlab::SPMVLAB_ISA
