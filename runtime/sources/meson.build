@@ -1,1 +1,11 @@
-sources = declare_dependency(dependencies: kernels)
+# zlib is what libarchive itself inflates with; files/byte_stream.cpp says why it is also called directly.
+decompressors = [dependency('libarchive', include_type: 'system'), dependency('zlib', include_type: 'system')]
+
+sources_library = static_library('sources',
+  'dense.cpp', 'memory.cpp', 'source.cpp',
+  'files/assemble.cpp', 'files/byte_stream.cpp', 'files/file_source.cpp', 'files/market_entries.cpp',
+  'files/market_header.cpp', 'files/output_file.cpp', 'files/scanner.cpp', 'files/text_file.cpp',
+  'generators/catalog.cpp', 'generators/generated_source.cpp', 'generators/mesh.cpp', 'generators/regular.cpp',
+  'generators/scattered.cpp',
+  dependencies: [kernels, decompressors])
+sources = declare_dependency(link_with: sources_library, dependencies: kernels)

@@ -1,0 +1,24 @@
+// Blocks of vectors, as Matrix Market files.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "kernels/core/buffer.hpp"
+
+namespace spmvlab {
+
+struct Dense {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  Buffer<double> values;  ///< column-major
+};
+
+/// Reads any form that a matrix may have, also from a pipe; absent entries are 0. Throws InputError.
+Dense read_dense(const std::string& path);
+
+/// Writes an array whose values read back exactly. After a failure, which throws InputError, an earlier file of that
+/// name is intact.
+void write_dense(const std::string& path, const Dense& dense);
+
+}  // namespace spmvlab

@@ -1,0 +1,72 @@
+// Bytes flow from the file through zlib and then libarchive; each passes on what it does not recognise. libarchive
+// could inflate gzip too, but it ignores the checksum, so a damaged file would become a different matrix.
+#include "runtime/sources/files/byte_stream.hpp"
+
+#include <archive.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "kernels/core/error.hpp"
+
+namespace spmvlab {
+namespace {
+
+constexpr size_t kBlockBytes = size_t{128} << 10;
+constexpr const char* kDamaged = "the compressed data is truncated or corrupt";
+
+}  // namespace
+
+ByteStream::ByteStream(std::string path)
+    : path_(std::move(path)), block_(kBlockBytes), file_(nullptr, gzclose), archive_(nullptr, archive_read_free) {
+  file_.reset(gzopen(path_.c_str(), "rbe"));
+  if (!file_) throw InputError(path_ + ": " + (errno == ENOENT ? "no such file" : std::strerror(errno)));
+
+  archive_.reset(archive_read_new());
+  // Naming the filters leaves out those that start other programs, and those that take plain text for their own.
+  for (const auto support :
+       {archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
+        archive_read_support_filter_lz4, archive_read_support_format_raw, archive_read_support_format_empty})
+    support(archive_.get());
+  const auto supply = [](archive*, void* self, const void** block) -> la_ssize_t {
+    return static_cast<ByteStream*>(self)->next_block(block);
+  };
+  if (archive_read_open(archive_.get(), this, nullptr, supply, nullptr) != ARCHIVE_OK) fail();
+  archive_entry* entry = nullptr;
+  const int status = archive_read_next_header(archive_.get(), &entry);
+  ended_ = status == ARCHIVE_EOF;
+  if (!failure_.empty() || (status != ARCHIVE_OK && !ended_)) fail();
+}
+
+size_t ByteStream::read(char* bytes, size_t size) {
+  size_t filled = 0;
+  while (filled < size && !ended_) {
+    const la_ssize_t count = archive_read_data(archive_.get(), bytes + filled, size - filled);
+    if (count < 0 || !failure_.empty()) fail();
+    ended_ = count == 0;
+    filled += count;
+  }
+  return filled;
+}
+
+ptrdiff_t ByteStream::next_block(const void** block) {
+  *block = block_.data();
+  const int count = gzread(file_.get(), block_.data(), kBlockBytes);
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_OK) return count;
+  if (failure_.empty()) failure_ = status == Z_ERRNO ? std::strerror(errno) : kDamaged;
+  return ARCHIVE_FATAL;
+}
+
+void ByteStream::fail() {
+  if (failure_.empty()) {
+    const char* detail = archive_error_string(archive_.get());
+    failure_ = kDamaged + (detail != nullptr ? " (" + std::string(detail) + ")" : "");
+  }
+  throw InputError(path_ + ": " + failure_);
+}
+
+}  // namespace spmvlab

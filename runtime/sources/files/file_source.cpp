@@ -1,0 +1,56 @@
+#include "runtime/sources/files/file_source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "kernels/core/error.hpp"
+#include "runtime/sources/files/market.hpp"
+
+namespace spmvlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 5> kCompressedEndings = {".gz", ".bz2", ".xz", ".zst", ".lz4"};
+
+class MarketSource final : public Source {
+ public:
+  explicit MarketSource(const std::string& path) : path_(path) {
+    TextFile file(path);
+    shape_ = read_market_header(file).shape();
+    identity_ = fs::canonical(path);
+  }
+
+  std::string name() const override {
+    fs::path name = fs::path(path_).filename();
+    if (std::ranges::count(kCompressedEndings, name.extension().string()) > 0) name = name.stem();
+    return name.stem();
+  }
+
+  std::string identity() const override { return identity_; }
+  Shape shape() const override { return shape_; }
+
+  Csr read(Range rows) const override {
+    TextFile file(path_);
+    const MarketHeader header = read_market_header(file);
+    if (header.rows != shape_.rows || header.cols != shape_.cols)
+      throw InputError(path_ + ": the file has changed since it was opened");
+    return read_market_entries(file, header, rows);
+  }
+
+ private:
+  std::string path_;
+  std::string identity_;
+  Shape shape_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_file(const std::string& path) {
+  if (std::error_code ignored; fs::is_other(path, ignored))
+    throw InputError(path + ": a matrix is read more than once, so it must be a file, not a pipe or a device");
+  return std::make_unique<MarketSource>(path);
+}
+
+}  // namespace spmvlab

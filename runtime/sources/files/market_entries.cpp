@@ -1,0 +1,155 @@
+// Threads take turns to read a chunk, and parse it while the next is being read or decompressed. A chunk does not know
+// how many lines and entries precede it, so after each round the chunks are accounted for in order.
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "kernels/core/error.hpp"
+#include "kernels/core/parallel.hpp"
+#include "runtime/sources/files/market.hpp"
+#include "runtime/sources/files/scanner.hpp"
+#include "runtime/sources/memory.hpp"
+
+namespace spmvlab {
+namespace {
+
+constexpr int kChunksPerThread = 4;
+
+struct Chunk {
+  std::string text;
+  std::vector<Entry> entries;  ///< an array's have no position yet
+  int64_t lines = 0;
+  bool parsed = false;
+  EntryList::Batch selected;
+};
+
+const char* fields_of_a_line(const MarketHeader& header) {
+  if (header.array) return "one value";
+  if (header.vector) return header.pattern ? "an index" : "an index and a value";
+  return header.pattern ? "a row and a column" : "a row, a column and a value";
+}
+
+class EntryReader {
+ public:
+  EntryReader(TextFile& file, const MarketHeader& header, Range rows)
+      : file_(file),
+        header_(header),
+        list_(rows, header.cols, header.symmetry),
+        line_(header.size_line + 1),
+        array_row_(first_stored_row(0)) {}
+
+  Csr read() && {
+    std::vector<Chunk> chunks(file_.ended() ? 1 : kChunksPerThread * omp_get_max_threads());
+    do {
+      const int count = read_round(chunks);
+      for (int c = 0; c < count; ++c) account_for(chunks[c]);
+    } while (!file_.ended());
+
+    if (entries_ < header_.entries)
+      fail_at(file_.path(), line_ - 1,
+              "the file ends after " + std::to_string(entries_) + " of its " + std::to_string(header_.entries) +
+                  " entries");
+    if (const auto twice = list_.stored_on_both_sides()) fail_on_both_triangles(*twice);
+    if (header_.array && header_.symmetry == Symmetry::kSkew) add_zero_diagonal();
+    return std::move(list_).to_csr();
+  }
+
+ private:
+  /// Returns the number of chunks filled.
+  int read_round(std::vector<Chunk>& chunks) {
+    std::mutex turn;
+    int count = 0;
+    for_each_part(static_cast<int>(chunks.size()), [&](int) {
+      std::unique_lock lock(turn);
+      Chunk& chunk = chunks[count];
+      if (!file_.next(chunk.text)) return;
+      ++count;
+      lock.unlock();
+      try {
+        parse(chunk);
+        chunk.parsed = true;
+      } catch (const InputError&) {
+        chunk.parsed = false;
+      }
+    });
+    return count;
+  }
+
+  /// Its messages are right only if all earlier chunks have been accounted for.
+  void parse(Chunk& chunk) const {
+    const MarketHeader header = header_;  // local copies stay in registers, and off other threads' cache lines
+    std::vector<Entry> entries = std::move(chunk.entries);
+    entries.clear();
+    const char* fields = fields_of_a_line(header);
+    Scanner scanner(file_.path(), chunk.text, line_);
+    for (int64_t left = header.entries - entries_; scanner.find_data(); --left) {
+      if (left == 0) scanner.fail("more entries than the " + std::to_string(header.entries) + " declared");
+      Entry& entry = entries.emplace_back();
+      if (!header.array) {
+        entry.row = static_cast<int32_t>(scanner.integer("row index", 1, header.rows) - 1);
+        if (!header.vector) entry.col = static_cast<int32_t>(scanner.integer("column index", 1, header.cols) - 1);
+      }
+      entry.value = header.pattern ? 1 : scanner.real();
+      scanner.end_line(fields);
+    }
+    if (!header.array) chunk.selected = list_.select(entries);
+    chunk.entries = std::move(entries);
+    chunk.lines = scanner.line() - line_;
+  }
+
+  void account_for(Chunk& chunk) {
+    if (!chunk.parsed || entries_ + std::ssize(chunk.entries) > header_.entries) parse(chunk);  // now to fail exactly
+    line_ += chunk.lines;
+    entries_ += std::ssize(chunk.entries);
+    if (header_.array) {
+      for (Entry& entry : chunk.entries) place_in_array(entry);
+      chunk.selected = list_.select(chunk.entries);
+    }
+    list_.append(std::move(chunk.selected));
+  }
+
+  int32_t first_stored_row(int32_t col) const {
+    if (header_.symmetry == Symmetry::kGeneral) return 0;
+    return header_.symmetry == Symmetry::kSkew ? col + 1 : col;
+  }
+
+  void place_in_array(Entry& entry) {
+    entry.row = array_row_;
+    entry.col = array_col_;
+    if (++array_row_ == header_.rows) array_row_ = first_stored_row(++array_col_);
+  }
+
+  /// Every position of an array counts as an entry, including those that the file has no need to store.
+  void add_zero_diagonal() {
+    std::vector<Entry> diagonal(header_.rows);
+    for (int32_t i = 0; i < header_.rows; ++i) diagonal[i] = {i, i, 0};
+    list_.append(list_.select(diagonal));
+  }
+
+  [[noreturn]] void fail_on_both_triangles(const Entry& entry) const {
+    const std::string row = std::to_string(entry.row + 1);
+    const std::string col = std::to_string(entry.col + 1);
+    fail_at(file_.path(), header_.banner_line,
+            "the banner declares a symmetry, but both (" + row + ", " + col + ") and (" + col + ", " + row +
+                ") are stored; keep one triangle, or declare the matrix 'general'");
+  }
+
+  TextFile& file_;
+  const MarketHeader& header_;
+  EntryList list_;
+  int64_t line_;  ///< of the first chunk that is not accounted for
+  int64_t entries_ = 0;
+  int32_t array_row_;
+  int32_t array_col_ = 0;
+};
+
+}  // namespace
+
+Csr read_market_entries(TextFile& file, const MarketHeader& header, Range rows) {
+  const double share = header.rows == 0 ? 0 : static_cast<double>(rows.size()) / header.rows;
+  require_memory(file.path() + ":" + std::to_string(header.size_line),
+                 csr_bytes(rows.size(), share * header.shape().estimated_nnz) + share * header.entries * sizeof(Entry));
+  return EntryReader(file, header, rows).read();
+}
+
+}  // namespace spmvlab

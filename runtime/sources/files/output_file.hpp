@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace spmvlab {
+
+/// A file that appears whole or not at all: it is written under another name, and `commit` renames it. Devices and
+/// pipes cannot be replaced, so they are written directly. Failures are InputErrors that name the path and the cause.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void check(bool succeeded) const;
+
+  std::string path_;
+  std::string target_;     ///< `path_` with its links followed, so that they survive
+  std::string temporary_;  ///< empty if writing directly
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+}  // namespace spmvlab
