@@ -14,9 +14,9 @@ EntryList::Batch EntryList::select(const std::vector<Entry>& entries) const {
   for (const Entry& e : entries) {
     if (!wanted(e)) continue;
     batch.entries.push_back(e);
+    const int64_t row = e.row;
     const int64_t other = mirrored() ? e.col : e.row;
-    batch.rows.begin = std::min<int64_t>({batch.rows.begin, e.row, other});
-    batch.rows.end = std::max<int64_t>({batch.rows.end, e.row + 1, other + 1});
+    batch.rows = {std::min({batch.rows.begin, row, other}), std::max({batch.rows.end, row + 1, other + 1})};
     batch.above |= e.row < e.col;
     batch.below |= e.row > e.col;
   }

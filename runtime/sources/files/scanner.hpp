@@ -80,7 +80,7 @@ class Scanner {
 
   void skip_line() {
     while (!ends_line(*at_)) ++at_;
-    if (*at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
+    at_ += rest().starts_with("\r\n") ? 2 : 1;
     ++line_;
   }
 

@@ -19,7 +19,7 @@ struct Graph {
   /// Each vertex stands for this many rows and columns, and each edge for a dense block.
   int64_t dof = 1;
   /// The Laplacian's diagonal, where it is not the number of other entries in the row.
-  std::optional<double> laplacian_diagonal = {};
+  std::optional<double> laplacian_diagonal = std::nullopt;
 };
 
 /// Each use of a spec's seed gets a key of its own, so that they are independent.

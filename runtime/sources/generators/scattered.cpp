@@ -16,7 +16,11 @@ void draw_distinct(int64_t count, int max_rounds, std::vector<int32_t>& list, Dr
     list.resize(count);
     std::generate(list.begin() + sorted, list.end(), std::ref(draw));
     std::sort(list.begin() + sorted, list.end());
-    std::inplace_merge(list.begin(), list.begin() + sorted, list.end());
+    if (sorted > 0) {
+      std::vector<int32_t> merged(count);
+      std::merge(list.begin(), list.begin() + sorted, list.begin() + sorted, list.end(), merged.begin());
+      std::ranges::copy(merged, list.begin());
+    }
     list.erase(std::unique(list.begin(), list.end()), list.end());
   }
 }
