@@ -1,0 +1,47 @@
+#include "runtime/counters/shield.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace spmvlab {
+namespace {
+
+/// Points `descriptor` at /dev/null, and returns a copy of what it was.
+int silence(int descriptor) {
+  std::fflush(nullptr);
+  const int saved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  dup2(null, descriptor);
+  close(null);
+  return saved;
+}
+
+void restore(int descriptor, int saved) {
+  std::fflush(nullptr);
+  dup2(saved, descriptor);
+  close(saved);
+}
+
+}  // namespace
+
+Shield::Shield() : output_(silence(STDOUT_FILENO)), error_(silence(STDERR_FILENO)) {
+  sched_getaffinity(0, sizeof binding_, binding_.data());
+  for (int signal = 1; signal < standard_signals; ++signal) sigaction(signal, nullptr, &handlers_[signal]);
+}
+
+Shield::~Shield() {
+  for (int signal = 1; signal < standard_signals; ++signal) sigaction(signal, &handlers_[signal], nullptr);
+  sched_setaffinity(0, sizeof binding_, binding_.data());
+  restore(STDOUT_FILENO, output_);
+  restore(STDERR_FILENO, error_);
+}
+
+void Shield::widen_binding(const std::vector<int>& cpus) const {
+  Mask wider = binding_;
+  for (const int cpu : cpus) CPU_SET_S(cpu, sizeof wider, wider.data());
+  sched_setaffinity(0, sizeof wider, wider.data());
+}
+
+}  // namespace spmvlab
