@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+
+#include "analysis/report/figures.hpp"
+#include "analysis/report/summary.hpp"
+#include "analysis/report/text.hpp"
+
+namespace spmvlab::report {
+namespace {
+
+constexpr size_t kPanelsPerFigure = 4;
+constexpr int kRowPixels = 21;
+constexpr int kLinePixels = 17;
+constexpr int kGapPixels = 30;
+
+/// What all panels of a group share, so that they can be read across.
+struct Scale {
+  std::vector<std::string> kernels;  ///< from the top
+  bool flops = true;                 ///< false for an empty matrix, which has only times
+  double limit = 0;
+  int label_pixels = 0;
+
+  explicit Scale(const Group& group) : kernels(group.kernels()), flops(group.timed[0]->gflops > 0.0) {
+    for (const Record* record : group.timed) limit = std::max(limit, 1.06 * value(*record).high);
+    for (const auto& kernel : kernels)
+      label_pixels = std::max(label_pixels, text_width(characters(label_text(kernel))));
+  }
+
+  Interval value(const Record& record) const {
+    const Interval time = seconds_of(record);
+    return flops ? gflops_of(record) : Interval{time.low * 1e6, time.middle * 1e6, time.high * 1e6};
+  }
+
+  /// At most five ticks, which fit the narrowest panel.
+  double tick_step() const {
+    const double power = std::pow(10, std::floor(std::log10(limit / 5)));
+    for (const double step : {2, 5}) {
+      if (step * power * 5 >= limit) return step * power;
+    }
+    return 10 * power;
+  }
+};
+
+std::vector<Cases> panels_of(const Group& group) {
+  const auto layouts = group.layouts();
+  std::map<std::pair<std::vector<std::string>, ptrdiff_t>, Cases> sorted;
+  for (const Record* record : group.timed) {
+    const auto place = std::find(layouts.begin(), layouts.end(), Layout::of(*record)) - layouts.begin();
+    sorted[{group.setting(*record), place}].push_back(record);
+  }
+  std::vector<Cases> panels;
+  panels.reserve(sorted.size());
+  for (const auto& [key, cases] : sorted) panels.push_back(cases);
+  return panels;
+}
+
+std::string panel_commands(const Group& group, const Cases& cases, const Scale& scale, Frame frame, Palette& palette) {
+  auto heading = group.setting(*cases[0]);
+  heading.insert(heading.begin(), marked_layout(*cases[0]));
+  std::string commands = frame.commands() + "unset grid\nset grid xtics back lt 1 lc rgb '#e8e8e8'\nunset ytics\n";
+  int y = frame.figure_height;
+  for (const std::string& line : heading) {
+    commands += fmt::format("set label {} at {} center\n", quote(shorten(line, 22)),
+                            frame.screen((frame.left + frame.right) / 2, y -= kLinePixels));
+  }
+  Plot plot;
+  for (const Record* record : cases) {
+    const auto row = std::find(scale.kernels.begin(), scale.kernels.end(), record->kernel) - scale.kernels.begin();
+    const auto [low, middle, high] = scale.value(*record);
+    plot.add("lines lw 7 lc rgb '#e0e0e0'", fmt::format("0 {0}\n{1} {0}\n", row, middle));
+    plot.add("xerrorbars lw 1.3 " + palette.marker(record->kernel),
+             fmt::format("{} {} {} {}\n", middle, row, low, high));
+  }
+  return commands + fmt::format("set xtics {:g}\n", scale.tick_step()) + plot.command() + "unset label\n";
+}
+
+}  // namespace
+
+std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
+  const Scale scale(group);
+  const auto panels = panels_of(group);
+  const size_t figure_count = (panels.size() + kPanelsPerFigure - 1) / kPanelsPerFigure;
+  const size_t across = (panels.size() + figure_count - 1) / figure_count;
+  const int rows = static_cast<int>(scale.kernels.size());
+  const int bottom = kBottomMargin;
+  const int top = bottom + kRowPixels * rows + 6;
+  const int height = top + kLinePixels * static_cast<int>(group.axes.size() + 1) + 12;
+  const int left = scale.label_pixels + 20;
+  const int pitch = (kFigureWidth - left) / static_cast<int>(across);
+
+  std::vector<Figure> figures(figure_count, {.caption = "", .height = height});
+  for (size_t first = 0; first < panels.size(); first += across) {
+    std::string& commands = figures[first / across].commands;
+    commands = fmt::format("set multiplot\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\nset xlabel '{}'\n", scale.limit,
+                           rows - 0.4, scale.flops ? "speed (GFLOP/s)" : "time (µs)");
+    // Labels, not ticks: gnuplot reads a tick's text as a printf format.
+    for (int row = 0; row < rows; ++row) {
+      commands += fmt::format("set label {} at graph 0, first {} right offset -0.7,0\n",
+                              quote(label_text(scale.kernels[row])), row);
+    }
+    for (size_t panel = first; panel < std::min(first + across, panels.size()); ++panel) {
+      const int x = left + pitch * static_cast<int>(panel - first);
+      commands +=
+          panel_commands(group, panels[panel], scale, {x, x + pitch - kGapPixels, bottom, top, height}, palette);
+    }
+    commands += "unset multiplot\n";
+  }
+  figures.back().caption = "Kernels on each layout (ranks × threads): the median and its 95% interval.";
+  return figures;
+}
+
+}  // namespace spmvlab::report

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "analysis/report/figures.hpp"
+#include "analysis/report/summary.hpp"
+#include "analysis/report/text.hpp"
+#include "kernels/core/error.hpp"
+
+namespace spmvlab::report {
+namespace {
+
+/// Layouts are categories, since 1×2 and 2×1 would share a place on an axis of cores.
+struct Column {
+  Layout layout;
+  Cases cases;  ///< each kernel's fastest, where it has a speed-up
+};
+
+std::vector<Column> columns_of(const Group& group) {
+  std::vector<Column> columns;
+  for (const Layout layout : group.layouts()) {
+    Column column{layout, {}};
+    std::vector<std::string> seen;
+    for (const Record* record : group.timed) {
+      if (layout.cores() == 1 || Layout::of(*record) != layout || !speed_up(group, *record)) continue;
+      if (add_once(seen, record->kernel) == column.cases.size()) column.cases.push_back(record);
+    }
+    if (!column.cases.empty()) columns.push_back(column);
+  }
+  return columns;
+}
+
+constexpr const char* kIdealStyle = "lines lw 1.5 lc rgb '#777777'";
+
+struct Panel {
+  Plot plot;
+  Plot legend;  ///< drawn on its own, since it may be taller than a panel
+  double highest = 0;
+  bool superlinear = false;
+};
+
+Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette& palette, bool efficiency) {
+  const auto kernels = group.kernels();
+  Panel panel;
+  std::string ideal;
+  std::vector<std::string> points(kernels.size());
+  for (size_t x = 0; x < columns.size(); ++x) {
+    const int cores = columns[x].layout.cores();
+    const double unit = efficiency ? 100.0 / cores : 1;
+    ideal += fmt::format("{0} {2}\n{1} {2}\n\n", x - 0.42, x + 0.42, unit * cores);
+    for (const Record* record : columns[x].cases) {
+      const size_t k = std::find(kernels.begin(), kernels.end(), record->kernel) - kernels.begin();
+      const double gain = *speed_up(group, *record);
+      points[k] += fmt::format("{} {}\n", x + 0.8 * ((k + 0.5) / kernels.size() - 0.5), unit * gain);
+      panel.highest = std::max({panel.highest, unit * gain, unit * cores});
+      panel.superlinear |= gain > 1.05 * cores;
+    }
+  }
+  panel.plot.add(kIdealStyle, ideal);
+  panel.legend.add(kIdealStyle, "-1 -1\n", "ideal");  // out of range: gnuplot refuses a plot with no data at all
+  for (size_t k = 0; k < kernels.size(); ++k) {
+    if (points[k].empty()) continue;
+    const std::string style = "points lw 1.3 " + palette.marker(kernels[k]);
+    panel.plot.add(style, points[k]);
+    panel.legend.add_key(style, label_text(kernels[k]));
+  }
+  return panel;
+}
+
+}  // namespace
+
+Figure scaling_figure(const Group& group, Palette& palette) {
+  if (group.layouts().size() == 1) return {"No speed-up figure: only one layout was timed."};
+  const auto columns = columns_of(group);
+  if (columns.empty()) return {"No speed-up figure: no kernel was timed both on 1×1 and on another layout."};
+
+  const Panel gain = make_panel(group, columns, palette, false);
+  const Panel efficiency = make_panel(group, columns, palette, true);
+  // One above the other, so that many layouts and kernels have the whole width.
+  const int height = std::max(420, gain.legend.legend_height());
+  const int right =
+      std::min(kFigureWidth - gain.legend.legend_width(), kLeftMargin + 330 * static_cast<int>(columns.size()));
+  const bool crowded = (right - kLeftMargin) / columns.size() < 50;
+  const int bottom = kBottomMargin + (crowded ? 30 : 0);
+  const int middle = (height + bottom) / 2;
+  const Frame upper{kLeftMargin, right, middle + 6, height - 10, height};
+  const Frame lower{kLeftMargin, right, bottom, middle - 16, height};
+
+  std::vector<std::string> ticks;
+  ticks.reserve(columns.size());
+  for (const Column& column : columns) {
+    ticks.push_back(fmt::format("'{}' {}", marked_layout(*column.cases[0]), ticks.size()));
+  }
+  const auto panel_commands = [](const Panel& panel, const char* label) {
+    return fmt::format("set grid noxtics\nset yrange [0:{:g}]\nset ylabel '{}'\n{}", 1.1 * panel.highest, label,
+                       panel.plot.command());
+  };
+  std::string commands = fmt::format("set multiplot\nset xrange [-0.5:{}]\n", columns.size() - 0.5);
+  commands += upper.commands() + "unset xtics\n" + panel_commands(gain, "speed-up (T₁ / T)");
+  commands += lower.commands() + fmt::format("set xtics nomirror out ({}) {}\nset xlabel 'layout (ranks × threads)'\n",
+                                             join(ticks, ", "), crowded ? "rotate by 90 right" : "");
+  commands += panel_commands(efficiency, "efficiency (%)");
+  const Frame both{kLeftMargin, right, kBottomMargin, height - 10, height};
+  commands += both.commands() + both.legend() + "unset border\nunset tics\nunset grid\nunset xlabel\nunset ylabel\n";
+  commands += gain.legend.command() + "unset multiplot\n";
+
+  std::string caption =
+      "Speed-up over the same kernel on 1×1, and parallel efficiency: the speed-up over ranks × threads.";
+  if (!group.axes.empty()) caption += " Each point is the kernel's fastest case on that layout.";
+  if (gain.superlinear)
+    caption += " Points can pass the ideal when a core's share of the data starts to fit in its cache.";
+  return {caption, commands, height};
+}
+
+}  // namespace spmvlab::report

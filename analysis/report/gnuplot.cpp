@@ -1,0 +1,76 @@
+#include "analysis/report/gnuplot.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "analysis/report/text.hpp"
+#include "runtime/process/files.hpp"
+#include "runtime/process/process.hpp"
+
+namespace spmvlab::report {
+namespace {
+
+constexpr double kTimeoutSeconds = 300;
+
+void run_gnuplot(const std::filesystem::path& dir, const std::string& script) {
+  write_file(dir / "figures.gp", script);
+  const auto log = dir / "log";
+  Process gnuplot({"gnuplot", "--default-settings", "figures.gp"},
+                  {.stdout_file = log, .stderr_file = log, .directory = dir});
+  const auto status = gnuplot.wait(kTimeoutSeconds);
+  if (!status) throw std::runtime_error(fmt::format("gnuplot did not finish in {} s", kTimeoutSeconds));
+  if (*status != 0) {
+    throw std::runtime_error(fmt::format("gnuplot ended with status {}: {}", *status, shorten(read_text(log), 600)));
+  }
+}
+
+/// Every file from gnuplot uses the same ids, and has titles that a browser would show as tooltips ("gnuplot_plot_1").
+/// Only tags are edited, so a label that looks like an attribute stays as it is.
+std::string for_inlining(const std::string& svg, const std::string& prefix) {
+  std::string result;
+  for (size_t open = svg.find("<svg"), next = 0; open != std::string::npos; open = next) {
+    next = svg.find('<', open + 1);
+    const std::string piece = svg.substr(open, next - open);  // a tag and the text after it
+    std::string tag = piece.substr(0, piece.find('>'));
+    if (tag == "<title" || tag == "</title") continue;
+    const size_t tag_size = tag.size();
+    for (const std::string mark : {" id='", " id=\"", "href='#", "href=\"#", "url(#"}) {
+      tag = replace_all(std::move(tag), mark, mark + prefix);
+    }
+    result.append(tag).append(piece, tag_size);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string quote(const std::string& text) {
+  // Single quotes cannot hold a leading apostrophe. Within double quotes, backticks would run a command.
+  // gnuplot escapes text for SVG, except that it passes "&#x" on as a character reference.
+  const std::pair<const char*, const char*> escapes[] = {
+      {"\\", "\\134"}, {"\"", "\\\""}, {"`", "\\140"}, {"@", "\\100"}, {"&#x", "&#x26;#x"}};
+  std::string quoted = one_line(text);
+  for (const auto& [from, to] : escapes) quoted = replace_all(std::move(quoted), from, to);
+  return '"' + quoted + '"';
+}
+
+std::vector<std::string> draw_svgs(const std::vector<Figure>& figures) {
+  if (figures.empty()) return {};
+  std::string script;
+  for (size_t i = 0; i < figures.size(); ++i) {
+    script += fmt::format(
+        "reset\nset encoding utf8\nset terminal svg size {},{} noenhanced font 'Arial,13'\nset output '{}.svg'\n"
+        "{}unset output\n",
+        kFigureWidth, figures[i].height, i, figures[i].commands);
+  }
+  const TemporaryDir dir;
+  run_gnuplot(dir.path(), script);
+  std::vector<std::string> svgs(figures.size());
+  for (size_t i = 0; i < figures.size(); ++i) {
+    svgs[i] = for_inlining(read_text(dir.path() / fmt::format("{}.svg", i)), fmt::format("f{}-", i));
+  }
+  return svgs;
+}
+
+}  // namespace spmvlab::report

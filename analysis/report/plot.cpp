@@ -1,0 +1,87 @@
+#include "analysis/report/plot.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "analysis/report/text.hpp"
+#include "kernels/core/error.hpp"
+
+namespace spmvlab::report {
+namespace {
+
+// Okabe and Ito's colours, less the yellow, which is too faint on white.
+constexpr std::array kColours = {"#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"};
+// gnuplot's point types, less the pentagons, which pass for circles. 7 and 13 are coprime: 91 distinct markers.
+constexpr std::array kShapes = {7, 5, 9, 13, 11, 4, 8, 6, 12, 10, 2, 3, 1};
+
+}  // namespace
+
+std::string Palette::colour(const std::string& name) {
+  return fmt::format("lc rgb '{}'", kColours[add_once(names_, name) % kColours.size()]);
+}
+
+std::string Palette::marker(const std::string& name) {
+  return fmt::format("{} pt {} ps 0.9", colour(name), kShapes[add_once(names_, name) % kShapes.size()]);
+}
+
+std::string Plot::title_clause(const std::string& title) {
+  if (title.empty()) return "notitle";
+  ++titles_;
+  longest_title_ = std::max(longest_title_, characters(title));
+  return "title " + quote(title);
+}
+
+void Plot::add(const std::string& style, const std::string& rows, const std::string& title) {
+  if (rows.empty()) return;
+  series_.push_back(fmt::format("'-' with {} {}", style, title_clause(title)));
+  data_ += rows + "e\n";
+}
+
+void Plot::add_key(const std::string& style, const std::string& title) {
+  series_.push_back(fmt::format("keyentry with {} {}", style, title_clause(title)));
+}
+
+int Plot::legend_height() const { return 20 * titles_ + 30 + kBottomMargin; }
+
+int Plot::legend_width() const { return 75 + text_width(longest_title_); }
+
+std::string Plot::command() const { return fmt::format("plot {}\n{}", join(series_, ", "), data_); }
+
+std::string label_text(const std::string& name) { return shorten(name, 44); }
+
+int text_width(size_t characters) { return 7 * static_cast<int>(characters); }
+
+std::string Frame::commands() const {
+  const double width = kFigureWidth;
+  const double height = figure_height;
+  return fmt::format(
+      "set lmargin at screen {:.4f}\nset rmargin at screen {:.4f}\nset bmargin at screen {:.4f}\n"
+      "set tmargin at screen {:.4f}\nset border 3 back lc rgb '#555555'\nset tics nomirror out scale 0.5,0\n"
+      "set grid back lt 1 lc rgb '#e8e8e8'\nunset key\n",
+      left / width, right / width, bottom / height, top / height);
+}
+
+std::string Frame::legend() const {
+  return fmt::format("set key at {} left top Left reverse samplen 2\n", screen(right + 10, top));
+}
+
+std::string Frame::screen(int x, int y) const {
+  return fmt::format("screen {:.4f}, screen {:.4f}", 1.0 * x / kFigureWidth, 1.0 * y / figure_height);
+}
+
+std::string log_axis(const char* axis, double low, double high) {
+  const double decades = std::log10(high / low);
+  std::vector<double> steps = {1};
+  if (decades < 4) steps = {1, 2, 5};
+  if (decades < 1.2) steps = {1, 1.5, 2, 3, 4, 5, 7};
+  std::vector<std::string> ticks;
+  for (int power = static_cast<int>(std::floor(std::log10(low))); power <= std::log10(high); ++power) {
+    for (const double step : steps) ticks.push_back(fmt::format("'{0:g}' {0:g}", step * std::pow(10, power)));
+  }
+  return fmt::format("set logscale {0}\nset {0}range [{1:g}:{2:g}]\nset {0}tics ({3})\n", axis, low, high,
+                     join(ticks, ", "));
+}
+
+}  // namespace spmvlab::report

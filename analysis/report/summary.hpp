@@ -1,0 +1,50 @@
+// What the cases of one group say: ratios, ties, speed-ups and the verdict. The terminal and the HTML both use these.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/report/groups.hpp"
+
+namespace spmvlab::report {
+
+constexpr const char* kBaselineKernel = "csr-scalar";
+
+struct Interval {
+  double low, middle, high;
+};
+
+/// Of a timed case. One that has no interval gets its median three times.
+Interval seconds_of(const Record& record);
+Interval gflops_of(const Record& record);
+
+/// How many times faster `record` is than `other`; empty if there is no other.
+Measured speed_ratio(const Record& record, const Record* other);
+/// Their intervals overlap.
+bool tied(const Record& a, const Record& b);
+
+/// Against csr-scalar on the same layout, and against the same kernel on 1×1. Both take the reference with the same
+/// mapping, partition and so on if there is one, and the fastest otherwise.
+Measured baseline_ratio(const Group& group, const Record& record);
+Measured speed_up(const Group& group, const Record& record);
+
+/// "1.23×" or "tie": the fastest case over the second. Empty if there is no second.
+std::string lead(const Group& group);
+/// "85% of its L2 ceiling"
+std::string nearness(const Record& record);
+/// One sentence on the fastest case, or on why there is none.
+std::string verdict(const Group& group);
+/// What the fastest self-tuning case chose, and why. Empty if there is none.
+std::string tuning_note(const Group& group);
+/// `chosen`, with equal choices said once.
+std::string choices(const Record& record);
+
+/// Cases that were not timed, gathered by their reason.
+struct Omission {
+  std::string status, cases, reason;
+};
+std::vector<Omission> omissions(const Group& group);
+/// "12 timed, 1 skipped, 2 failed", without the zeros.
+std::string tally(const std::vector<Group>& groups);
+
+}  // namespace spmvlab::report

@@ -1,0 +1,33 @@
+// The tables that the terminal and the HTML both show, as plain text cells.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/report/groups.hpp"
+#include "analysis/report/peers.hpp"
+
+namespace spmvlab::report {
+
+struct Cell {
+  enum class Kind { kName, kNumber, kProse };  ///< numbers align right, and only prose may wrap
+
+  std::string heading;
+  std::string text;
+  Kind kind = Kind::kName;
+
+  bool operator==(const Cell&) const = default;
+};
+
+/// Every row has the same headings.
+using Table = std::vector<std::vector<Cell>>;
+
+/// A row for each group: its fastest case, by how much, and how near its ceiling.
+Table answer_table(const std::vector<Group>& groups);
+/// The timed cases, fastest first. `brief` keeps what fits a terminal.
+Table case_table(const Group& group, bool brief);
+Table race_table(const Race& race);
+/// The geometric mean and the minimum, with and without the matrices of few values.
+Table race_summary_table(const Race& race);
+
+}  // namespace spmvlab::report

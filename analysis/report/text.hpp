@@ -1,0 +1,36 @@
+// Numbers and names as a reader sees them. What was not measured becomes an empty string.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/results/record.hpp"
+
+namespace spmvlab::report {
+
+/// Three significant digits, with no exponent: 0.0123, 1.23, 1234.
+std::string number(Measured value);
+std::string factor(Measured ratio);                                              ///< 1.23×
+std::string percent(Measured fraction);                                          ///< 85%
+std::string duration(Measured seconds);                                          ///< 12.3 µs
+std::string with_commas(int64_t count);                                          ///< 1,234,567
+std::string counted(size_t count, std::string_view one, std::string_view many);  ///< 1 matrix, 2 matrices
+
+/// Control characters become spaces, so that a name cannot break a line or steer a terminal.
+std::string one_line(std::string text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+size_t characters(std::string_view utf8);
+/// At most `limit` characters. The middle goes, since specs and paths differ at both ends.
+std::string shorten(const std::string& utf8, size_t limit);
+
+/// The index of `value` in `list`, to which it is added if it is new.
+template <class T>
+size_t add_once(std::vector<T>& list, const T& value) {
+  const size_t index = std::find(list.begin(), list.end(), value) - list.begin();
+  if (index == list.size()) list.push_back(value);
+  return index;
+}
+
+}  // namespace spmvlab::report

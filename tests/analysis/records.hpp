@@ -1,0 +1,52 @@
+// Made-up records for the tests of summaries and reports.
+#pragma once
+
+#include "analysis/results/record.hpp"
+
+namespace spmvlab::test {
+
+/// A case of 2 Mflop on "a" that reached `gflops`, with an interval of ±1% in time, under a bound of 10 GFLOP/s.
+inline Record timed(const std::string& kernel, double gflops, int ranks = 1, int threads = 1) {
+  Record record;
+  record.status = "ok";
+  record.workload = "spmv";
+  record.kernel = kernel;
+  record.mapping = "halo";
+  record.ranks = ranks;
+  record.threads = threads;
+  record.matrix = {"a", 1000, 1000, 1'000'000, false};
+  record.gflops = gflops;
+  const double seconds = 2e-3 / gflops;
+  record.seconds = {seconds, 0.99 * seconds, 1.01 * seconds, {}, {}};
+  record.traffic.mu_min = 0.501;
+  record.intensity = {0.2495, 0.16, {}, {}};
+  record.counters = {"unavailable", "no counters here", {}};
+  record.roofline = {10, gflops / 10, "format", "memory", 62.5, {}, 115, {{"L1", 390}, {"memory", 44}}};
+  record.provenance.host = "node1";
+  record.provenance.started = "2027-01-01T00:00:00Z";
+  return record;
+}
+
+inline Record untimed(const std::string& kernel, const std::string& status, const std::string& reason) {
+  Record record = timed(kernel, 1);
+  record.status = status;
+  record.reason = reason;
+  record.seconds = {};
+  record.gflops = {};
+  record.roofline = {};
+  return record;
+}
+
+inline Record peer(const std::string& kernel, double gflops, int ranks = 1, int threads = 1) {
+  Record record = timed(kernel, gflops, ranks, threads);
+  record.origin = "peer";
+  return record;
+}
+
+inline Record on(const std::string& matrix, Record record, bool few_values = false) {
+  record.matrix.name = matrix;
+  record.matrix.few_values = few_values;
+  return record;
+}
+
+}  // namespace spmvlab::test
