@@ -13,6 +13,7 @@ int silence(int descriptor) {
   std::fflush(nullptr);
   const int saved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (null < 0) return saved;
   dup2(null, descriptor);
   close(null);
   return saved;
@@ -20,6 +21,7 @@ int silence(int descriptor) {
 
 void restore(int descriptor, int saved) {
   std::fflush(nullptr);
+  if (saved < 0) return;  // the program was started with it closed
   dup2(saved, descriptor);
   close(saved);
 }

@@ -75,7 +75,9 @@ std::vector<Cache> read_caches(hwloc_topology_t tree, hwloc_const_cpuset_t allow
                         static_cast<int>(cache.linesize), cache.associativity, std::move(cpus)});
     }
   }
-  std::stable_sort(caches.begin(), caches.end(), [](const Cache& a, const Cache& b) { return a.level < b.level; });
+  std::sort(caches.begin(), caches.end(), [](const Cache& a, const Cache& b) {
+    return std::pair(a.level, a.cpus[0]) < std::pair(b.level, b.cpus[0]);
+  });
   return caches;
 }
 

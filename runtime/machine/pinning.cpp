@@ -40,9 +40,9 @@ Pinning Pinning::parse(std::string_view text) {
     const std::vector<std::string> names = policy_names();
     const auto name = std::find(names.begin(), names.end(), text);
     if (name == names.end()) throw InputError(unknown_name("pinning", text, names));
-    return {static_cast<Policy>(name - names.begin())};
+    return {static_cast<Policy>(name - names.begin()), {}};
   }
-  Pinning pinning{Policy::list};
+  Pinning pinning{Policy::list, {}};
   for (size_t begin = list_prefix.size(); begin <= text.size();) {
     const std::string_view item = text.substr(begin, text.find(',', begin) - begin);
     if (!append_range(item, pinning.cpus)) {

@@ -39,8 +39,9 @@ Plan compact(std::vector<Slot> slots, int ranks, int threads) {
   if (const size_t needed = ranks * threads; needed <= slots.size()) {
     // Once siblings are needed, keep them in one rank: else two ranks would each span the same cores and packages.
     slots.resize(needed);
-    std::stable_sort(slots.begin(), slots.end(),
-                     [](const Slot& a, const Slot& b) { return std::tie(a.kind, a.core) < std::tie(b.kind, b.core); });
+    std::sort(slots.begin(), slots.end(), [](const Slot& a, const Slot& b) {
+      return std::tie(a.kind, a.core, a.sibling) < std::tie(b.kind, b.core, b.sibling);
+    });
     for (auto first = slots.begin(); first != slots.end(); first += threads) std::sort(first, first + threads);
   }
   Plan plan(ranks);

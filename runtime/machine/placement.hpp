@@ -19,7 +19,7 @@ struct Pinning {
   bool operator==(const Pinning&) const = default;
 
   Policy policy = Policy::compact;
-  std::vector<int> cpus = {};  ///< for Policy::list: OS indexes in rank, then thread order
+  std::vector<int> cpus;  ///< for Policy::list: OS indexes in rank, then thread order
 };
 
 struct Placement {
