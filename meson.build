@@ -20,5 +20,8 @@ json = dependency('nlohmann_json', include_type: 'system')
 
 subdir('runtime')
 subdir('analysis')
+subdir('analysis/models')
 subdir('experiments')
 subdir('tests')
+
+install_subdir('configs', install_dir: get_option('datadir') / 'spmvlab')

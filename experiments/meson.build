@@ -1,0 +1,26 @@
+flags = ['-O' + get_option('optimization')] + get_option('cpp_args') + as_written
+foreach isa : instruction_sets
+  flags += isa[1].length() > 0 ? '[@0@: @1@]'.format(isa[0], ' '.join(isa[1])) : []
+endforeach
+build_info = vcs_tag(output: 'build_info.cpp', fallback: 'no commit',
+  command: ['git', 'describe', '--always', '--dirty'],
+  input: configure_file(input: 'build_info.cpp.in', output: 'build_info.in', configuration: {
+    'VERSION': meson.project_version(), 'VCS_TAG': '@VCS_TAG@',
+    'COMPILER': cxx.get_id() + ' ' + cxx.version(), 'FLAGS': ' '.join(flags)}))
+
+experiments_needs = [analysis, fmt, json, machine, models, plan, process, sources]
+experiments_library = static_library('experiments',
+  'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp',
+  'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp', 'sweep/runner.cpp', build_info,
+  dependencies: experiments_needs, override_options: cold_code)
+experiments = declare_dependency(link_with: experiments_library, dependencies: experiments_needs)
+
+worker = executable('spmvlab-worker',
+  'worker/crew.cpp', 'worker/distributed_matrix.cpp', 'worker/instruments.cpp', 'worker/main.cpp',
+  'worker/measure.cpp', 'worker/multiply.cpp', 'worker/spmv.cpp',
+  dependencies: [counters, experiments, mappings], override_options: cold_code, install: true)
+
+spmvlab = executable('spmvlab',
+  'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/kernels.cpp', 'cli/machine.cpp',
+  'cli/main.cpp', 'cli/multiply.cpp', 'cli/place.cpp', 'cli/report.cpp', 'cli/run.cpp',
+  dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)

@@ -40,7 +40,8 @@ Prepared Kernel::prepare(const CsrView& a, Target target) const {
 std::optional<std::string> why_unavailable(const Variant& variant, Isa isa) {
   if (variant.least_isa <= isa) return std::nullopt;
   return "needs " + to_string(variant.least_isa) +
-         (variant.least_isa <= cpu_isa() ? ", but SPMVLAB_ISA allows only " + to_string(isa) : ", which this CPU lacks");
+         (variant.least_isa <= cpu_isa() ? ", but SPMVLAB_ISA allows only " + to_string(isa)
+                                         : ", which this CPU lacks");
 }
 
 }  // namespace spmvlab

@@ -33,6 +33,6 @@ endforeach
 kernels_library = static_library('kernels',
   'catalog.cpp', 'tuner/tuner.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
-  'core/spec.cpp',
+  'core/spec.cpp', 'core/structure.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)

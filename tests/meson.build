@@ -19,3 +19,15 @@ subdir('runtime/sources')
 subdir('runtime/machine')
 subdir('runtime/counters')
 subdir('analysis')
+subdir('cli')
+
+foreach name, source : {
+  'layers': 'layers_test.cpp',
+  'plan': 'runtime/plan/plan_test.cpp',
+  'measure': 'runtime/measure/measure_test.cpp',
+  'models': 'analysis/models/conclusion_test.cpp',
+  'config': 'experiments/config_test.cpp',
+}
+  test(name, executable('test-' + name, source, dependencies: [test_support, experiments], kwargs: test_program),
+    kwargs: test_run)
+endforeach

@@ -32,6 +32,11 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
   return message + "; did you mean '" + *nearest + "'? (valid: " + join(valid, ", ") + ")";
 }
 
+std::string known_name(std::string_view what, const std::string& name, const std::vector<std::string>& valid) {
+  if (std::ranges::count(valid, name) == 0) throw InputError(unknown_name(what, name, valid));
+  return name;
+}
+
 std::string join(const std::vector<std::string>& words, std::string_view separator) {
   std::string text;
   for (const auto& word : words) {

@@ -22,6 +22,9 @@ class Unsuitable : public std::runtime_error {
 /// "unknown kernel 'sel'; did you mean 'sell'? (valid: ...)"
 std::string unknown_name(std::string_view what, std::string_view name, const std::vector<std::string>& valid);
 
+/// Returns `name`, or throws InputError with that message if it is not among `valid`.
+std::string known_name(std::string_view what, const std::string& name, const std::vector<std::string>& valid);
+
 /// The `name` of each item.
 template <class Item>
 std::vector<std::string> names_of(const std::vector<Item>& items) {

@@ -4,11 +4,12 @@
 
 namespace spmvlab {
 
-/// A bijection in which every input bit affects every output bit, with the constants of SplitMix64.
-constexpr uint64_t scramble(uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-  return bits ^ (bits >> 31);
+/// Word number `position` of the SplitMix64 sequence that starts from `key`. The result serves as a key in turn.
+constexpr uint64_t random_word(uint64_t key, uint64_t position) {
+  uint64_t x = key + (position + 1) * 0x9e3779b97f4a7c15;
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
 }
 
 }  // namespace spmvlab

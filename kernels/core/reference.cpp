@@ -45,7 +45,7 @@ std::optional<std::string> Reference::first_mismatch(const double* y, int64_t fi
 
 double test_value(int64_t index, uint64_t seed) {
   constexpr uint64_t kSignAndMantissa = 0x800F'FFFF'FFFF'FFFF;
-  const uint64_t bits = scramble(scramble(seed + 1) + static_cast<uint64_t>(index));
+  const uint64_t bits = random_word(random_word(0, seed), index);
   return std::bit_cast<double>((bits & kSignAndMantissa) | std::bit_cast<uint64_t>(0.5));
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
 
 #include "kernels/core/error.hpp"
 
@@ -13,13 +12,6 @@ std::string trimmed(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t");
   if (first == std::string_view::npos) return {};
   return std::string(text.substr(first, text.find_last_not_of(" \t") - first + 1));
-}
-
-std::optional<int64_t> to_integer(const std::string& text) {
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
 }
 
 std::string checked_value(const Spec& spec, const Parameter& parameter) {
@@ -47,6 +39,13 @@ auto find_key(Values& values, std::string_view key) {
 }
 
 }  // namespace
+
+std::optional<int64_t> to_integer(const std::string& text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 Spec Spec::parse(std::string_view text) {
   const std::string where = "'" + std::string(text) + "': ";

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace spmvlab {
+
+/// The number that all of `text` spells, if any.
+std::optional<int64_t> to_integer(const std::string& text);
 
 struct Spec {
   std::string name;

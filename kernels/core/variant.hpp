@@ -27,6 +27,7 @@ struct Variant {
   std::vector<Parameter> parameters;
   /// `spec` has every parameter. Copies what it needs of `a`; throws Unsuitable, with the reason, to decline it.
   std::function<Prepared(const CsrView& a, const Spec& spec, const Target& target)> build;
+  std::string format = {};  ///< the storage format that it stands for; empty if another variant does, or it has none
   Isa least_isa = Isa::portable;
   Isa best_isa = Isa::avx512;  ///< it runs the best set between these two that the target allows
 };

@@ -24,7 +24,8 @@ Prepared tune(const CsrView& a, const Spec&, const Target& target) {
   };
   Prepared best;
   double best_seconds = 0;
-  for (const char* spec : {"csr-scalar", "csr-unrolled", "sell:sigma=1", "sell", "sell:sigma=8192", "sell:load=gather"}) {
+  for (const char* spec :
+       {"csr-scalar", "csr-unrolled", "sell:sigma=1", "sell", "sell:sigma=8192", "sell:load=gather"}) {
     Prepared next = Kernel::parse(spec).prepare(a, target);
     const double next_seconds = seconds(*next.op);
     if (best.op && next_seconds >= best_seconds) continue;

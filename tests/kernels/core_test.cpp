@@ -23,14 +23,14 @@ TEST(Spec, EqualMeaningsGiveEqualText) {
 }
 
 TEST(Spec, MistakesAreNamed) {
-  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-           {"sel", "did you mean 'sell'"},
-           {"sell:sigm=4", "did you mean 'sigma'"},
-           {"sell:load=gatherr", "did you mean 'gather'"},
-           {"sell:sigma", "expected key=value"},
-           {"sell:sigma=1,sigma=2", "given twice"},
-           {"csr-unrolled:factor=2.5", "from 1 to 8"},
-           {"csr-unrolled:factor=9", "from 1 to 8"}})
+  for (const auto& [text, message] :
+       std::vector<std::pair<std::string, std::string>>{{"sel", "did you mean 'sell'"},
+                                                        {"sell:sigm=4", "did you mean 'sigma'"},
+                                                        {"sell:load=gatherr", "did you mean 'gather'"},
+                                                        {"sell:sigma", "expected key=value"},
+                                                        {"sell:sigma=1,sigma=2", "given twice"},
+                                                        {"csr-unrolled:factor=2.5", "from 1 to 8"},
+                                                        {"csr-unrolled:factor=9", "from 1 to 8"}})
     EXPECT_THAT([spec = text] { Kernel::parse(spec); }, ThrowsMessage<InputError>(HasSubstr(message)));
 }
 

@@ -1,3 +1,3 @@
 test('kernels',
-  executable('kernels-test', 'conformance_test.cpp', 'core_test.cpp', dependencies: test_support, kwargs: test_program),
+  executable('test-kernels', 'conformance_test.cpp', 'core_test.cpp', dependencies: test_support, kwargs: test_program),
   kwargs: test_run)

@@ -69,7 +69,7 @@ Variant csr_scalar_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) {
     return build_csr(a, target, csr_scalar<1>);
   };
-  return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, Isa::portable, Isa::portable};
+  return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, "csr", Isa::portable, Isa::portable};
 }
 
 Variant csr_unrolled_variant() {
@@ -79,14 +79,14 @@ Variant csr_unrolled_variant() {
     return build_csr(a, target, kKernels.at(spec.integer("factor") - 1));
   };
   const Parameter factor{"factor", "independent sums in a row", "4", {}, 1, 8};
-  return {"csr-unrolled", "scalar CSR with the row loop unrolled", {factor}, build, Isa::portable, Isa::portable};
+  return {"csr-unrolled", "scalar CSR with the row loop unrolled", {factor}, build, "", Isa::portable, Isa::portable};
 }
 
 Variant csr_gather_variant(Isa isa) {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) {
     return build_csr(a, target, SPMVLAB_KERNEL_FOR(target.isa, csr_gather));
   };
-  return {"csr-" + to_string(isa), "CSR with vectors along each row and a gather for x", {}, build, isa, isa};
+  return {"csr-" + to_string(isa), "CSR with vectors along each row and a gather for x", {}, build, "", isa, isa};
 }
 
 }  // namespace spmvlab

@@ -108,7 +108,8 @@ Variant sell_variant() {
           {{"c", "rows in a slice", "8", {"8", "16", "32", "64"}},
            {"sigma", "rows that are sorted together", "256", {}, 1, kMaxDimension},
            {"load", "how x is fetched", "scalar", {"scalar", "gather"}}},
-          build};
+          build,
+          "sell"};
 }
 
 }  // namespace spmvlab

@@ -1,0 +1,32 @@
+// What several commands say or take alike.
+#pragma once
+
+#include <string>
+
+#include "experiments/cli/command.hpp"
+#include "experiments/protocol.hpp"
+#include "kernels/core/spec.hpp"
+#include "runtime/machine/topology.hpp"
+
+namespace spmvlab {
+
+/// --ranks, --threads and --pinning.
+struct LayoutArguments {
+  std::string ranks = "1";
+  std::string threads = "all";
+  std::string pinning = "compact";
+
+  /// `others`, followed by these three.
+  std::vector<Option> after(std::vector<Option> others);
+  Layout resolve(const Topology& node) const;
+};
+
+/// "sigma=256: rows that are sorted together (1 to 1000)"
+std::string describe(const Parameter& parameter);
+
+/// What MATRIX may be, with every generator.
+std::string matrix_help();
+
+Option json_option(bool& json);
+
+}  // namespace spmvlab

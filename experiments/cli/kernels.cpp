@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/arguments.hpp"
+#include "kernels/catalog.hpp"
+
+namespace spmvlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json as_json(const Parameter& parameter) {
+  Json json{{"name", parameter.name}, {"help", parameter.help}, {"default", parameter.fallback}};
+  json.update(parameter.choices.empty() ? Json{{"min", parameter.min}, {"max", parameter.max}}
+                                        : Json{{"choices", parameter.choices}});
+  return json;
+}
+
+class Kernels final : public Command {
+  Usage usage() override {
+    return {"kernels",
+            "Lists the kernels, their parameters, and which can run here",
+            {json_option(json_)},
+            "A kernel is written name or name:key=value,key=value, as in sell:c=16,sigma=1024."};
+  }
+
+  ExitStatus run() override {
+    Json list = Json::array();
+    std::string text;
+    for (const Variant& variant : catalog()) {
+      const auto reason = why_unavailable(variant, usable_isa());
+      text +=
+          fmt::format("{:<14}{}{}\n", variant.name, variant.summary, reason ? " [unavailable: " + *reason + "]" : "");
+      Json parameters = Json::array();
+      for (const Parameter& parameter : variant.parameters) {
+        text += fmt::format("{:<16}{}\n", "", describe(parameter));
+        parameters.push_back(as_json(parameter));
+      }
+      list.push_back({{"name", variant.name},
+                      {"summary", variant.summary},
+                      {"available", !reason},
+                      {"reason", reason ? Json(*reason) : Json()},
+                      {"parameters", parameters}});
+    }
+    std::cout << (json_ ? list.dump(2) + "\n" : text);
+    return kDone;
+  }
+
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> kernels_command() { return std::make_unique<Kernels>(); }
+
+}  // namespace spmvlab

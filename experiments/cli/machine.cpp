@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "experiments/cli/arguments.hpp"
+#include "experiments/sweep/launcher.hpp"
+#include "kernels/core/isa.hpp"
+
+namespace spmvlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Survey {
+  Record record;
+  Text advice;
+};
+
+Survey survey(int threads) {
+  Job job;
+  job.task = Job::Task::survey;
+  job.layout.threads = threads;
+  job.counters = "auto";
+  Survey found;
+  const auto note = [&](const Event& event) {
+    if (event.kind == Event::Kind::result) found.record = *event.record;
+    if (event.kind == Event::Kind::advice) found.advice = event.text;
+  };
+  if (const auto failure = run_workers(job, {.on_event = note})) throw std::runtime_error(*failure);
+  return found;
+}
+
+/// Each kind's cores, fastest kind first, as lists of CPUs.
+std::vector<std::vector<std::vector<int>>> core_kinds(const Topology& node) {
+  std::vector<std::vector<std::vector<int>>> kinds;
+  for (const Core& core : node.cores) {
+    kinds.resize(std::max<size_t>(kinds.size(), core.kind + 1));
+    kinds[core.kind].push_back(core.cpus);
+  }
+  return kinds;
+}
+
+Json as_json(const Topology& node, const std::vector<Survey>& surveys) {
+  Json json{{"schema", 1},
+            {"host", node.host},
+            {"cpu", node.cpu_model},
+            {"isa", to_string(usable_isa())},
+            {"packages", node.packages},
+            {"numa_domains", node.numa_domains},
+            {"cores", node.cores.size()},
+            {"cpus", node.cpus()},
+            {"memory_bytes", node.memory_bytes}};
+  for (const auto& cores : core_kinds(node)) json["core_kinds"].push_back({{"cores", cores}});
+  for (const Cache& cache : node.caches)
+    json["caches"].push_back({{"level", cache.level},
+                              {"bytes", cache.bytes},
+                              {"line_bytes", cache.line_bytes},
+                              {"ways", cache.ways},
+                              {"cpus", cache.cpus}});
+  for (const auto& [record, advice] : surveys) {
+    Json bandwidths;
+    for (const auto& [level, rate] : record.roofline.ceilings) bandwidths[level] = rate;
+    json["ceilings"].push_back({{"cpus", record.placement[0].cpus},
+                                {"peak_gflops", *record.roofline.peak_gflops},
+                                {"gbytes_per_second", bandwidths}});
+    const auto or_null = [](const Text& text) { return text ? Json(*text) : Json(); };
+    json["counters"] = {{"available", !record.counters.reason},
+                        {"reason", or_null(record.counters.reason)},
+                        {"advice", or_null(advice)}};
+  }
+  return json;
+}
+
+std::string as_text(const Topology& node, const std::vector<Survey>& surveys) {
+  std::string text = fmt::format("{}: {}, {}\n{}\n\nCeilings (read bandwidth, and multiply-adds on registers)\n",
+                                 node.host, node.cpu_model, to_string(usable_isa()), node.summary());
+  for (const auto& [record, advice] : surveys) {
+    const size_t cores = record.placement[0].cpus.size();
+    text += fmt::format("{:>4} {:<6}", cores, cores == 1 ? "core" : "cores");
+    for (const auto& [level, rate] : record.roofline.ceilings) text += fmt::format("  {} {:5.1f} GB/s", level, rate);
+    text += fmt::format("  peak {:5.1f} GFLOP/s\n", *record.roofline.peak_gflops);
+  }
+  const auto& [record, advice] = surveys.back();
+  if (!record.counters.reason) return text + "\nCounters work: runs will measure memory traffic with likwid.\n";
+  return text + fmt::format("\nCounters are unavailable, so runs will model memory traffic: {}\n{}\n",
+                            *record.counters.reason, advice.value_or(""));
+}
+
+class Machine final : public Command {
+  Usage usage() override {
+    return {"machine",
+            "Describes this machine, measures its ceilings, and says whether counters work",
+            {json_option(json_)},
+            "It covers the CPUs that this process is allowed: try it under taskset. Run nothing else meanwhile."};
+  }
+
+  ExitStatus run() override {
+    const Topology node = Topology::local();
+    std::vector<Survey> surveys{survey(1)};
+    if (node.cores.size() > 1) surveys.push_back(survey(static_cast<int>(node.cores.size())));
+    std::cout << (json_ ? as_json(node, surveys).dump(2) + "\n" : as_text(node, surveys));
+    return kDone;
+  }
+
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> machine_command() { return std::make_unique<Machine>(); }
+
+}  // namespace spmvlab

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runtime/measure/rounds.hpp"
+
+namespace spmvlab {
+
+/// "all", for ranks or threads.
+constexpr int kAll = 0;
+constexpr int kMostRanksOrThreads = 1 << 16;
+constexpr size_t kMostCases = 100'000;
+
+/// Lists whose product is a set of cases. Every name in them is valid.
+struct Axes {
+  std::vector<std::string> matrices;  ///< generators' specs and paths
+  std::vector<std::string> kernels;
+  std::vector<int> ranks{1};
+  std::vector<int> threads{kAll};
+  std::vector<std::string> mappings{"halo"};
+  std::vector<std::string> partitions{"nnz"};
+  std::vector<std::string> pinnings{"compact"};
+};
+
+struct Config {
+  std::string name;  ///< for messages and for the default results folder
+  std::string text;  ///< as JSON, after any settings
+  std::vector<Axes> sweeps;
+  std::string counters = "auto";
+  StopRule stop;
+  int passes = 0;  ///< 0: three for a matrix with several layouts, else one
+  double timeout_seconds = 600;
+};
+
+/// Reads a config and applies `settings`, each KEY=VALUE. Throws InputError with the file, and the line or the key.
+Config load_config(const std::filesystem::path& file, const std::vector<std::string>& settings);
+
+/// The config of `bench`: every kernel on one core, on threads and on ranks.
+Config bench_config(const std::vector<std::string>& matrices, const std::vector<std::string>& settings);
+
+/// The keys that a config may have.
+std::vector<std::string> config_keys();
+
+}  // namespace spmvlab

@@ -1,0 +1,61 @@
+#include "experiments/protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/results/record_json.hpp"
+
+namespace spmvlab {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Paths are bytes, which JSON text cannot hold unless they are UTF-8.
+std::vector<char> as_bytes(const std::string& text) { return {text.begin(), text.end()}; }
+
+std::string as_text(const Json& bytes) {
+  const auto letters = bytes.get<std::vector<char>>();
+  return {letters.begin(), letters.end()};
+}
+
+std::string line_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace
+
+std::string encode(const Job& job) {
+  return line_of({{"task", job.task},
+                  {"layout", {job.layout.ranks, job.layout.threads, job.layout.pinning}},
+                  {"paths", {as_bytes(job.matrix), as_bytes(job.x_file), as_bytes(job.y_file)}},
+                  {"cases", job.cases},
+                  {"stop", {job.stop.precision, job.stop.max_seconds, job.stop.least_rounds}},
+                  {"first_pass", job.first_pass},
+                  {"counters", job.counters}});
+}
+
+Job decode_job(const std::string& text) {
+  const Json json = Json::parse(text);
+  const Json& layout = json["layout"];
+  const Json& stop = json["stop"];
+  const Json& paths = json["paths"];
+  return {.task = json["task"],
+          .layout = {layout[0], layout[1], layout[2]},
+          .matrix = as_text(paths[0]),
+          .cases = json["cases"],
+          .stop = {stop[0], stop[1], stop[2]},
+          .first_pass = json["first_pass"],
+          .counters = json["counters"],
+          .x_file = as_text(paths[1]),
+          .y_file = as_text(paths[2])};
+}
+
+std::string encode(const Event& event) {
+  return line_of({event.kind, event.index, event.text, event.record ? Json(*event.record) : Json()});
+}
+
+Event decode_event(const std::string& line) {
+  const Json json = Json::parse(line);
+  Event event{json[0], json[1], json[2]};
+  if (!json[3].is_null()) event.record = json[3].get<Record>();
+  return event;
+}
+
+}  // namespace spmvlab

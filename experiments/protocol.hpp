@@ -1,0 +1,57 @@
+// How spmvlab talks to its workers: a job file that all ranks read, and a file of events that rank 0 appends to.
+// Files, unlike pipes through the launcher, wake no other process while a case is being timed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/results/record.hpp"
+#include "runtime/measure/rounds.hpp"
+
+namespace spmvlab {
+
+struct Layout {
+  int ranks = 1;
+  int threads = 1;
+  std::string pinning = "compact";
+
+  bool operator==(const Layout&) const = default;
+};
+
+struct Job {
+  enum class Task { measure, multiply, survey };
+
+  Task task = Task::measure;
+  Layout layout;
+  std::string matrix;  ///< as `open_source` takes it
+  /// With their axes filled in, and `chosen` if an earlier pass has tuned them.
+  std::vector<Record> cases;
+  StopRule stop;
+  bool first_pass = true;  ///< ceilings and counters are measured once
+  std::string counters = "off";
+  std::string x_file;  ///< for multiply; empty for ones
+  std::string y_file;
+};
+
+struct Event {
+  enum class Kind {
+    enter,      ///< the case `index` is about to run, or none if that is -1; a crash from here on is its fault
+    result,     ///< `record` holds the case's measurements
+    advice,     ///< `text` says how to enable counters
+    bad_input,  ///< the job ends, for the reason in `text`
+    failure
+  };
+
+  Kind kind = Kind::enter;
+  int index = -1;
+  std::string text = {};
+  std::optional<Record> record = {};
+};
+
+std::string encode(const Job& job);
+std::string encode(const Event& event);
+Job decode_job(const std::string& text);
+Event decode_event(const std::string& line);
+
+}  // namespace spmvlab

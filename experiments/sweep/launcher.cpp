@@ -1,0 +1,114 @@
+#include "experiments/sweep/launcher.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "kernels/core/error.hpp"
+#include "runtime/process/files.hpp"
+#include "runtime/process/process.hpp"
+
+namespace spmvlab {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+std::vector<std::string> command_line(const Job& job, const fs::path& job_file, const fs::path& events_file) {
+  std::vector<std::string> argv;
+  // One rank needs no launcher. For more, the workers pin themselves: mpirun would confine each to one core.
+  if (job.layout.ranks > 1) {
+    argv = {"mpirun", "-q", "--bind-to", "none", "--oversubscribe", "-np", std::to_string(job.layout.ranks)};
+    if (geteuid() == 0) argv.emplace_back("--allow-run-as-root");
+  }
+  argv.insert(argv.end(), {fs::canonical("/proc/self/exe").parent_path() / "spmvlab-worker", job_file, events_file});
+  return argv;
+}
+
+std::map<std::string, std::string> environment(const Job& job, bool oversubscribed) {
+  std::map<std::string, std::string> variables{
+      // All ranks share this node, so no time goes into looking for ssh or for a network.
+      {"OMPI_MCA_plm", "isolated"},
+      {"OMPI_MCA_ess_singleton_isolated", "1"},
+      {"OMPI_MCA_pml", "ob1"},
+      {"OMPI_MCA_btl", "self,vader"},
+      {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
+      // Waiting by spinning is fastest, unless somebody else needs the CPU.
+      {"OMPI_MCA_mpi_yield_when_idle", oversubscribed ? "1" : "0"},
+      {"OMP_WAIT_POLICY", oversubscribed ? "passive" : "active"}};
+  std::erase_if(variables, [](const auto& variable) { return std::getenv(variable.first.c_str()) != nullptr; });
+  variables["OMP_NUM_THREADS"] = std::to_string(job.layout.threads);
+  return variables;
+}
+
+std::string describe_exit(int status, const fs::path& log) {
+  std::string text = status > 128
+                         ? fmt::format("the worker died of signal {} ({})", status - 128, strsignal(status - 128))
+                         : fmt::format("the worker ended with status {}", status);
+  std::istringstream lines(read_text(log));
+  int shown = 0;
+  for (std::string line; shown < 3 && std::getline(lines, line);)
+    if (line.find_first_not_of("-= ") != std::string::npos) text += (shown++ == 0 ? ": " : " ") + line.substr(0, 200);
+  return text;
+}
+
+/// Reads a file that is still being written, a whole line at a time.
+class LineFollower {
+ public:
+  explicit LineFollower(const fs::path& file) : in_(file) {}
+
+  std::optional<std::string> next() {
+    std::string piece;
+    in_.clear();
+    std::getline(in_, piece);
+    line_ += piece;
+    if (in_.eof()) return std::nullopt;
+    return std::exchange(line_, {});
+  }
+
+ private:
+  std::ifstream in_;
+  std::string line_;
+};
+
+}  // namespace
+
+std::optional<std::string> run_workers(const Job& job, const Launch& launch) {
+  const TemporaryDir folder;
+  const fs::path job_file = folder.path() / "job";
+  const fs::path events_file = folder.path() / "events";
+  const fs::path log = folder.path() / "log";
+  std::ofstream(job_file) << encode(job);
+  std::ofstream{events_file};
+  LineFollower events(events_file);
+  // Only a product's Y may reach standard output.
+  Process workers(command_line(job, job_file, events_file),
+                  {environment(job, launch.oversubscribed), job.task == Job::Task::multiply ? "" : log, log});
+
+  std::optional<Event> ending;
+  std::optional<int> status;
+  for (auto heard = Clock::now(); !status;) {
+    status = workers.wait(0.25);
+    while (const auto line = events.next()) {
+      heard = Clock::now();
+      const Event event = decode_event(*line);
+      if (event.kind == Event::Kind::bad_input || event.kind == Event::Kind::failure) ending = event;
+      if (launch.on_event) launch.on_event(event);
+    }
+    if (launch.on_wait) launch.on_wait();
+    if (!status && launch.silent_seconds > 0 &&
+        Clock::now() - heard > std::chrono::duration<double>(launch.silent_seconds))
+      return fmt::format("no progress in {:g} s (timeout_seconds)", launch.silent_seconds);
+  }
+  if (ending && ending->kind == Event::Kind::bad_input) throw InputError(ending->text);
+  if (ending) return ending->text;
+  if (*status != 0) return describe_exit(*status, log);
+  return std::nullopt;
+}
+
+}  // namespace spmvlab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "experiments/protocol.hpp"
+
+namespace spmvlab {
+
+struct Launch {
+  bool oversubscribed = false;
+  double silent_seconds = 0;  ///< how long the workers may go without an event; 0 for no limit
+  std::function<void(const Event&)> on_event = {};
+  std::function<void()> on_wait = {};  ///< called a few times a second
+};
+
+/// Starts the job's ranks and waits for them. Returns why they did not finish the job, if they did not.
+/// Throws InputError if they found the input at fault.
+std::optional<std::string> run_workers(const Job& job, const Launch& launch);
+
+}  // namespace spmvlab

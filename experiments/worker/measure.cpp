@@ -1,0 +1,132 @@
+#include <map>
+
+#include "experiments/worker/instruments.hpp"
+#include "experiments/worker/spmv.hpp"
+#include "experiments/worker/tasks.hpp"
+#include "kernels/core/error.hpp"
+#include "runtime/machine/free_memory.hpp"
+
+namespace spmvlab {
+namespace {
+
+class Pass {
+ public:
+  Pass(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter)
+      : job_(job),
+        crew_(crew),
+        reporter_(reporter),
+        probes_(make_probes(crew)),
+        counters_(crew, support),
+        workload_(make_spmv(crew.world, job.matrix, job.cases)) {
+    // Threads that take turns on a CPU have no ceiling to speak of.
+    if (job.first_pass && !crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
+  }
+
+  void run() {
+    for (int index = 0; index < std::ssize(job_.cases); ++index) {
+      if (!ready_.empty() && memory_is_short()) time_ready_cases();
+      admit(index);
+    }
+    time_ready_cases();
+  }
+
+ private:
+  struct Ready {
+    int index;
+    Record record;
+    std::unique_ptr<Trial> trial;
+    Traffic traffic = {};
+  };
+
+  bool memory_is_short() const {
+    return crew_.world.any(crew_.node.sum(workload_->bytes_to_prepare()) > free_memory_bytes());
+  }
+
+  void finish(Ready& ready, const std::string& status, const Text& reason) {
+    ready.record.status = status;
+    ready.record.reason = reason;
+    ready.record.provenance.mpi = MpiSession::library_version();
+    reporter_.send({Event::Kind::result, ready.index, {}, ready.record});
+  }
+
+  /// Prepares and verifies a case. Unless that goes well, the case ends here.
+  void admit(int index) {
+    reporter_.enter(index);
+    Ready ready{index, job_.cases[index], nullptr};
+    try {
+      ready.trial = workload_->prepare(ready.record);
+    } catch (const AgreedFailure& failure) {
+      const bool declined = dynamic_cast<const Unsuitable*>(&failure.error()) != nullptr;
+      finish(ready, declined ? "skipped" : "failed", failure.error().what());
+      return;
+    }
+    if (const auto mismatch = ready.trial->verify()) {
+      finish(ready, "failed", "wrong result: " + *mismatch);
+      return;
+    }
+    ready.traffic = ready.trial->traffic();
+    counters_.measure([&] { ready.trial->step(); }, ready.record);
+    if (job_.counters == "required" && !ready.record.traffic.measured_bytes) {
+      finish(ready, "failed", "counters are required: " + ready.record.counters.reason.value_or(""));
+      return;
+    }
+    ready_.push_back(std::move(ready));
+  }
+
+  void time_ready_cases() {
+    if (ready_.empty()) return;
+    reporter_.enter(-1);
+    struct Sweep {
+      size_t contender;
+      double bytes;
+    };
+    std::vector<Contender> contenders;
+    std::vector<size_t> contender_of_case;
+    std::map<SweepShape, Sweep> sweeps;
+    for (Ready& ready : ready_) {
+      contender_of_case.push_back(contenders.size());
+      contenders.push_back({[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }});
+      const SweepShape shape = probes_.shape_for(ready.traffic);
+      if (crew_.oversubscribed || sweeps.contains(shape)) continue;
+      Probe probe;
+      crew_.world.agree([&] { probe = probes_.bandwidth(shape); });
+      sweeps[shape] = {contenders.size(), probe.amount};
+      contenders.push_back({probe.step, false});
+    }
+    const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
+    const auto placement = crew_.observe();
+
+    for (size_t i = 0; i < ready_.size(); ++i) {
+      Record& record = ready_[i].record;
+      const Traffic& traffic = ready_[i].traffic;
+      record.seconds.samples = samples[contender_of_case[i]];
+      record.placement = placement;
+      record.traffic.format_bytes = traffic.bytes();
+      record.traffic.working_set_bytes = traffic.resident_bytes;
+      record.roofline = ceilings_;
+      record.roofline.level = probes_.level_of(traffic.resident_bytes).name;
+      if (const auto sweep = sweeps.find(probes_.shape_for(traffic)); sweep != sweeps.end())
+        for (const double seconds : samples[sweep->second.contender])
+          record.roofline.probe_samples.push_back(sweep->second.bytes / seconds / 1e9);
+      finish(ready_[i], "ok", std::nullopt);
+    }
+    ready_.clear();
+  }
+
+  const Job& job_;
+  const Crew& crew_;
+  Reporter& reporter_;
+  Probes probes_;
+  CrewCounters counters_;
+  std::unique_ptr<Workload> workload_;
+  Record::Roofline ceilings_;
+  std::vector<Ready> ready_;
+};
+
+}  // namespace
+
+void measure_cases(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter) {
+  Pass(job, crew, support, reporter).run();
+}
+
+}  // namespace spmvlab

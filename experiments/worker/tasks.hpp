@@ -1,0 +1,17 @@
+// What a worker can be asked to do. Each is collective.
+#pragma once
+
+#include <optional>
+
+#include "experiments/worker/crew.hpp"
+#include "runtime/counters/counters.hpp"
+
+namespace spmvlab {
+
+/// One pass over the job's cases: each is prepared and verified, then they are timed together.
+void measure_cases(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter);
+
+/// Writes Y = A X.
+void multiply_vectors(const Job& job, const Crew& crew);
+
+}  // namespace spmvlab

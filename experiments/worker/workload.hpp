@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analysis/results/record.hpp"
+#include "kernels/core/operator.hpp"
+
+namespace spmvlab {
+
+/// One case, ready to run. Timing knows nothing else about it. All members are collective.
+class Trial {
+ public:
+  virtual ~Trial() = default;
+
+  /// What is wrong with the result, if anything.
+  virtual std::optional<std::string> verify() = 0;
+  virtual void step() = 0;
+  /// Of one step, summed over ranks.
+  virtual Traffic traffic() const = 0;
+};
+
+/// What the cases of a job share, such as the matrix. All members are collective.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  /// Sets up the case that `record` names, and notes the matrix and the set-up there. Throws an AgreedFailure.
+  virtual std::unique_ptr<Trial> prepare(Record& record) = 0;
+  /// About the most memory that `prepare` may take on this rank.
+  virtual int64_t bytes_to_prepare() const = 0;
+};
+
+}  // namespace spmvlab

@@ -1,0 +1,57 @@
+#include "runtime/measure/probe_kernels.hpp"
+
+#include "kernels/simd/simd.hpp"
+
+namespace spmvlab {
+namespace {
+
+constexpr int kStreams = 4;
+constexpr int kLinesOfStream = kSweepLines / kStreams;
+
+/// Keeps the compiler from dropping or merging the work that made `value`, at no cost.
+inline void keep(Reg& value) {
+#ifdef __x86_64__
+  asm volatile("" : "+v"(value));
+#else
+  asm volatile("" : "+w"(value));
+#endif
+}
+
+template <bool kWrites>
+void sweep(double* data, int64_t steps, int written_lines) {
+  const int64_t stream_words = steps * kLinesOfStream * kLanes;
+  for (double* at = data; at < data + stream_words; at += kLinesOfStream * kLanes) {
+    unrolled<kSweepLines>([&](int line) {
+      double* words = at + line / kLinesOfStream * stream_words + line % kLinesOfStream * kLanes;
+      unrolled<kRegs>([&](int r) {
+        Reg value = load(words + r * kWidth);
+        keep(value);
+        if (kWrites && line < written_lines) store(words + r * kWidth, value);
+      });
+    });
+  }
+}
+
+}  // namespace
+
+template <>
+void sweep_memory<kIsa>(double* data, int64_t steps, int written_lines, int64_t repeats) {
+  for (; repeats > 0; --repeats) (written_lines > 0 ? sweep<true> : sweep<false>)(data, steps, written_lines);
+}
+
+template <>
+double spin_flops<kIsa>(int64_t iterations) {
+  constexpr int kChains = kRegisters * 3 / 4;
+  Reg chains[kChains] = {};
+  Reg half = splat(0.5);
+  keep(half);
+  for (int64_t i = 0; i < iterations; ++i) {
+    unrolled<kChains>([&](int c) {
+      chains[c] = fma(chains[c], half, half);
+      keep(chains[c]);
+    });
+  }
+  return 2.0 * kWidth * kChains * static_cast<double>(iterations);
+}
+
+}  // namespace spmvlab

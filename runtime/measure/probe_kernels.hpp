@@ -1,0 +1,21 @@
+// The loops that find a core's limits, compiled once for each instruction set.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/isa.hpp"
+
+namespace spmvlab {
+
+/// A sweep walks several streams at once, as a sparse product does, in steps of this many cache lines altogether.
+constexpr int kSweepLines = 16;
+
+/// Reads `steps` x kSweepLines cache lines, `repeats` times, and writes `written_lines` of each step back.
+template <Isa>
+void sweep_memory(double* data, int64_t steps, int written_lines, int64_t repeats);
+
+/// Runs independent multiply-adds on registers, and returns how many flops that was.
+template <Isa>
+double spin_flops(int64_t iterations);
+
+}  // namespace spmvlab

@@ -1,0 +1,55 @@
+#include "runtime/measure/rounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spmvlab {
+namespace {
+
+constexpr double kBatchSeconds = 1e-3;
+constexpr int kMostRounds = 1000;
+
+/// With a margin, so that a slightly faster batch is still long enough.
+int64_t more_repeats(int64_t repeats, double took, double wanted) {
+  return std::lround(std::ceil(static_cast<double>(repeats) * std::min(1.25 * wanted / took, 100.0)));
+}
+
+double time_batch(const Step& step, int64_t& repeats, double seconds, const Stopwatch& stopwatch) {
+  for (;;) {
+    const double took = stopwatch(step, repeats);
+    if (took >= seconds) return took;
+    repeats = more_repeats(repeats, took, seconds);
+  }
+}
+
+}  // namespace
+
+int64_t repeats_for(const Step& step, double seconds, const Stopwatch& stopwatch) {
+  int64_t repeats = 1;
+  time_batch(step, repeats, seconds, stopwatch);
+  return repeats;
+}
+
+std::vector<std::vector<double>> time_in_rounds(const std::vector<Contender>& contenders, const StopRule& rule,
+                                                const Stopwatch& stopwatch) {
+  std::vector<std::vector<double>> samples(contenders.size());
+  std::vector<int64_t> repeats(contenders.size(), 1);
+  double seconds_left =
+      rule.max_seconds * static_cast<double>(std::ranges::count(contenders, true, &Contender::judged));
+  for (int round = 1; round <= kMostRounds; ++round) {
+    bool precise = true;
+    for (size_t i = 0; i < contenders.size(); ++i) {
+      if (contenders[i].announce) contenders[i].announce();
+      seconds_left -= time_batch(contenders[i].step, repeats[i], kBatchSeconds, stopwatch);
+      const double took = time_batch(contenders[i].step, repeats[i], kBatchSeconds, stopwatch);
+      seconds_left -= took;
+      samples[i].push_back(took / static_cast<double>(repeats[i]));
+      if (precise && contenders[i].judged)
+        precise = round >= kLeastSamples && estimate(samples[i]).precision() <= rule.precision;
+    }
+    if (round >= rule.least_rounds && (precise || seconds_left <= 0)) break;
+  }
+  return samples;
+}
+
+}  // namespace spmvlab

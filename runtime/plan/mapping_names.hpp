@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace spmvlab {
+
+/// The mappings that `make_mapping` knows, for programs that link no MPI.
+inline std::vector<std::string> mapping_names() { return {"halo", "row"}; }
+
+}  // namespace spmvlab

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Installs Debian packages, for ./lab and for CI.
+
+newly_installed=no
+
+# install_packages NAME...   installs those that are missing, with sudo unless run by root. Where that cannot be done it
+# names them and goes on, since they may have come from elsewhere.
+install_packages() {
+  local name missing=() as_root=()
+  command -v apt-get >/dev/null || return 0
+  for name in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed* ]] || missing+=("$name")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  if "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; then
+    # shellcheck disable=SC2034  # read by the caller
+    newly_installed=yes
+  else
+    echo "Could not install them. An administrator can: apt-get install ${missing[*]}"
+  fi
+}

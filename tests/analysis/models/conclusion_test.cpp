@@ -1,0 +1,56 @@
+#include "analysis/models/conclusion.hpp"
+
+#include <gmock/gmock.h>
+
+namespace spmvlab {
+namespace {
+
+/// 2 million flops in a millisecond, over 14 MB, on a 20 GB/s machine.
+Record pass() {
+  Record record;
+  record.status = "ok";
+  record.matrix = {"a", 100'000, 100'000, 1'000'000, false};
+  record.seconds.samples = {1e-3, 1e-3, 1e-3};
+  record.traffic.format_bytes = 14e6;
+  record.roofline.level = "memory";
+  record.roofline.probe_samples = {19, 20, 25};
+  record.roofline.peak_gflops = 100;
+  return record;
+}
+
+TEST(Conclusion, FollowsTheModel) {
+  const Record record = conclude({pass(), pass()});
+  EXPECT_THAT(record.seconds.samples_per_pass, testing::ElementsAre(3, 3));
+  EXPECT_DOUBLE_EQ(*record.gflops, 2);
+  EXPECT_DOUBLE_EQ(*record.traffic.mu_min, 0.6);
+  EXPECT_DOUBLE_EQ(*record.intensity.model, 1 / 4.8);
+  EXPECT_DOUBLE_EQ(*record.roofline.efficiency, 0.7);
+  EXPECT_EQ(record.roofline.basis, "format");
+  EXPECT_FALSE(record.traffic.mu_measured || record.intensity.measured);
+}
+
+TEST(Conclusion, PrefersMeasuredTrafficOnlyInMemory) {
+  Record counted = pass();
+  counted.traffic.measured_bytes = 16e6;
+  EXPECT_DOUBLE_EQ(*conclude({counted}).traffic.mu_measured, 1);
+  EXPECT_DOUBLE_EQ(*conclude({counted}).roofline.efficiency, 0.8);
+  counted.roofline.level = "L3";
+  EXPECT_EQ(conclude({counted}).roofline.basis, "format");
+}
+
+TEST(Conclusion, IsBoundByPeakFlopsToo) {
+  Record slow = pass();
+  slow.roofline.peak_gflops = 2.5;
+  EXPECT_EQ(conclude({slow}).roofline.bound_gflops, 2.5);
+}
+
+TEST(Conclusion, GivesNoTimeIfAnyPassFailed) {
+  Record failed;
+  failed.status = "failed";
+  const Record record = conclude({pass(), failed});
+  EXPECT_EQ(record.status, "failed");
+  EXPECT_FALSE(record.gflops || record.seconds.median);
+}
+
+}  // namespace
+}  // namespace spmvlab

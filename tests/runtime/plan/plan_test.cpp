@@ -1,0 +1,42 @@
+#include <gmock/gmock.h>
+
+#include "runtime/plan/halo_split.hpp"
+#include "runtime/plan/partition.hpp"
+#include "tests/support/matrices.hpp"
+
+namespace spmvlab {
+namespace {
+
+using test::matrix_of;
+using testing::ElementsAre;
+
+TEST(Partition, EvenSharesMayBeEmpty) {
+  EXPECT_THAT(Partition::even(10, 3).edges, ElementsAre(0, 3, 6, 10));
+  EXPECT_THAT(Partition::even(2, 4).edges, ElementsAre(0, 0, 1, 1, 2));
+}
+
+TEST(Partition, BlocksAgreeOnTheEdgesThatBalanceEntries) {
+  std::vector<test::Entry> entries;
+  for (int64_t k = 0; k < 12; ++k) entries.push_back({k < 6 ? 0 : k - 5, k, 1});
+  const Csr a = matrix_of(8, 12, entries);
+  const Partition goal = Partition::even(12, 2);
+  EXPECT_THAT(rows_before_edges(a.view(), 0, goal), ElementsAre(0, 1, 8));
+  EXPECT_THAT(rows_before_edges(copy_rows(a.view(), {0, 4}).view(), 0, goal), ElementsAre(0, 1, 4));
+  EXPECT_THAT(rows_before_edges(copy_rows(a.view(), {4, 8}).view(), 9, goal), ElementsAre(0, 0, 4));
+}
+
+TEST(HaloSplit, KeepsOnlyTheRowsAndColumnsThatAreRemote) {
+  for (const int64_t cols : {10, 1000}) {
+    const Csr a = matrix_of(3, cols, {{0, 1, 1}, {0, 4, 2}, {0, 9, 3}, {1, 5, 4}, {2, 9, 5}});
+    const HaloSplit split = split_halo(a.view(), {4, 7});
+    EXPECT_THAT(split.ghosts, ElementsAre(1, 9));
+    EXPECT_THAT(split.remote_rows, ElementsAre(0, 2));
+    EXPECT_THAT(std::vector(split.remote.col.begin(), split.remote.col.end()), ElementsAre(0, 1, 1));
+    EXPECT_THAT(std::vector(split.remote.val.begin(), split.remote.val.end()), ElementsAre(1, 3, 5));
+    EXPECT_THAT(std::vector(split.local.start.begin(), split.local.start.end()), ElementsAre(0, 1, 2, 2));
+    EXPECT_THAT(std::vector(split.local.col.begin(), split.local.col.end()), ElementsAre(0, 1));
+  }
+}
+
+}  // namespace
+}  // namespace spmvlab
