@@ -90,7 +90,7 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
   const int left = scale.label_pixels + 20;
   const int pitch = (kFigureWidth - left) / static_cast<int>(across);
 
-  std::vector<Figure> figures(figure_count, {.caption = "", .height = height});
+  std::vector<Figure> figures(figure_count, {"", "", height});
   for (size_t first = 0; first < panels.size(); first += across) {
     std::string& commands = figures[first / across].commands;
     commands = fmt::format("set multiplot\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\nset xlabel '{}'\n", scale.limit,

@@ -104,9 +104,10 @@ Figure roofline_figure(const Group& group, Palette& palette) {
   std::erase_if(cases, [&](const Record* record) {
     return Layout::of(*record) != Layout::of(*group.timed[0]) || !(record->gflops > 0.0 && intensity_of(*record) > 0.0);
   });
-  if (cases.empty()) return {"No roofline: the fastest layout has no case with flops and a known intensity."};
+  if (cases.empty())
+    return Figure::left_out("No roofline: the fastest layout has no case with flops and a known intensity.");
   const auto probed = std::find_if(cases.begin(), cases.end(), [](auto* r) { return r->roofline.peak_gflops > 0.0; });
-  if (probed == cases.end()) return {"No roofline: no ceilings were measured on the fastest layout."};
+  if (probed == cases.end()) return Figure::left_out("No roofline: no ceilings were measured on the fastest layout.");
 
   const size_t models = std::count_if(cases.begin(), cases.end(), modelled);
   const char* source = models == 0 ? "measured" : "modelled";

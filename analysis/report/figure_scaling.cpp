@@ -68,9 +68,10 @@ Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette
 }  // namespace
 
 Figure scaling_figure(const Group& group, Palette& palette) {
-  if (group.layouts().size() == 1) return {"No speed-up figure: only one layout was timed."};
+  if (group.layouts().size() == 1) return Figure::left_out("No speed-up figure: only one layout was timed.");
   const auto columns = columns_of(group);
-  if (columns.empty()) return {"No speed-up figure: no kernel was timed both on 1×1 and on another layout."};
+  if (columns.empty())
+    return Figure::left_out("No speed-up figure: no kernel was timed both on 1×1 and on another layout.");
 
   const Panel gain = make_panel(group, columns, palette, false);
   const Panel efficiency = make_panel(group, columns, palette, true);

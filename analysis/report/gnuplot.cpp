@@ -35,8 +35,8 @@ std::string for_inlining(const std::string& svg, const std::string& prefix) {
     std::string tag = piece.substr(0, piece.find('>'));
     if (tag == "<title" || tag == "</title") continue;
     const size_t tag_size = tag.size();
-    for (const std::string mark : {" id='", " id=\"", "href='#", "href=\"#", "url(#"}) {
-      tag = replace_all(std::move(tag), mark, mark + prefix);
+    for (const char* mark : {" id='", " id=\"", "href='#", "href=\"#", "url(#"}) {
+      tag = replace_all(std::move(tag), mark, fmt::format("{}{}", mark, prefix));
     }
     result.append(tag).append(piece, tag_size);
   }

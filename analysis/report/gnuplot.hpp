@@ -10,8 +10,10 @@ constexpr int kFigureWidth = 1080;
 
 struct Figure {
   std::string caption;
-  std::string commands = {};  ///< gnuplot, data included, for any terminal; empty if the caption says why there is none
-  int height = 0;             ///< in pixels
+  std::string commands;  ///< gnuplot, data included, for any terminal; empty if the caption says why there is none
+  int height = 0;        ///< in pixels
+
+  static Figure left_out(const std::string& why) { return {why, "", 0}; }
 };
 
 /// A gnuplot string that shows `text` as it is, on one line.

@@ -68,7 +68,7 @@ std::vector<ProfileLine> performance_profile(const Race& race) {
   std::vector<ProfileLine> lines = {{kOurLibrary, {}}};
   std::map<std::string, std::vector<double>> peers;
   for (const Heat& heat : race.heats) {
-    const Record& winner = heat.ratio() > 1.0 ? *heat.ours : *heat.best_peer;
+    const Record& winner = heat.ours != nullptr && heat.ratio() > 1.0 ? *heat.ours : *heat.best_peer;
     if (heat.ours != nullptr) lines[0].slowdowns.push_back(*speed_ratio(winner, heat.ours));
     for (const auto& [library, record] : heat.peers) peers[library].push_back(*speed_ratio(winner, record));
   }
