@@ -27,7 +27,6 @@ std::string encode(const Job& job) {
                   {"paths", {as_bytes(job.matrix), as_bytes(job.x_file), as_bytes(job.y_file)}},
                   {"cases", job.cases},
                   {"stop", {job.stop.precision, job.stop.max_seconds, job.stop.least_rounds}},
-                  {"first_pass", job.first_pass},
                   {"counters", job.counters}});
 }
 
@@ -41,7 +40,6 @@ Job decode_job(const std::string& text) {
           .matrix = as_text(paths[0]),
           .cases = json["cases"],
           .stop = {stop[0], stop[1], stop[2]},
-          .first_pass = json["first_pass"],
           .counters = json["counters"],
           .x_file = as_text(paths[1]),
           .y_file = as_text(paths[2])};

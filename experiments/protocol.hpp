@@ -28,7 +28,6 @@ struct Job {
   /// With their axes filled in, and `chosen` if an earlier pass has tuned them.
   std::vector<Record> cases;
   StopRule stop;
-  bool first_pass = true;  ///< ceilings and counters are measured once
   std::string counters = "off";
   std::string x_file;  ///< for multiply; empty for ones
   std::string y_file;

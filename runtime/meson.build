@@ -1,7 +1,7 @@
+subdir('process')
 subdir('sources')
 subdir('machine')
 subdir('counters')
-subdir('process')
 subdir('plan')
 subdir('measure')
 subdir('mpi')

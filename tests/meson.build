@@ -23,6 +23,7 @@ subdir('cli')
 
 foreach name, source : {
   'layers': 'layers_test.cpp',
+  'process': 'runtime/process/process_test.cpp',
   'plan': 'runtime/plan/plan_test.cpp',
   'measure': 'runtime/measure/measure_test.cpp',
   'models': 'analysis/models/conclusion_test.cpp',

@@ -28,6 +28,15 @@ void pool_samples(Record& record, const std::vector<Record>& passes) {
   if (!probes.empty()) record.roofline.gbytes_per_second = estimate(probes).median;
 }
 
+/// A ceiling is the best that the cores were seen to do.
+void raise_ceilings(Record::Roofline& roofline, const Record::Roofline& pass) {
+  roofline.peak_gflops = std::max(roofline.peak_gflops, pass.peak_gflops);
+  for (size_t i = 0; i < std::min(roofline.ceilings.size(), pass.ceilings.size()); ++i) {
+    double& best = roofline.ceilings[i].gbytes_per_second;
+    best = std::max(best, pass.ceilings[i].gbytes_per_second);
+  }
+}
+
 void bound(Record& record) {
   Record::Roofline& roofline = record.roofline;
   // The counters see main memory alone, which says nothing about a case that runs from a cache.
@@ -46,6 +55,7 @@ Record conclude(const std::vector<Record>& passes) {
   if (const auto bad = std::ranges::find(passes, false, &Record::ok); bad != passes.end()) return *bad;
   Record record = passes.front();
   pool_samples(record, passes);
+  for (const Record& pass : passes) raise_ceilings(record.roofline, pass.roofline);
 
   const double flops = useful_flops(*record.matrix.nnz);
   record.gflops = flops / *record.seconds.median / 1e9;

@@ -83,8 +83,8 @@ std::optional<std::string> run_workers(const Job& job, const Launch& launch) {
   const fs::path job_file = folder.path() / "job";
   const fs::path events_file = folder.path() / "events";
   const fs::path log = folder.path() / "log";
-  std::ofstream(job_file) << encode(job);
-  std::ofstream{events_file};
+  write_file(job_file, encode(job));
+  write_file(events_file, "");
   LineFollower events(events_file);
   // Only a product's Y may reach standard output.
   Process workers(command_line(job, job_file, events_file),

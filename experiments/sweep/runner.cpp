@@ -111,7 +111,6 @@ class Runner {
     job.matrix = plan.source->identity();
     job.stop = {config_.stop.precision, config_.stop.max_seconds / plan.passes,
                 std::max<int>(3, ceil_div(config_.stop.least_rounds, plan.passes))};
-    job.first_pass = pass == 0;
     job.counters = pass == 0 ? config_.counters : "off";
     for (const Record& planned : group.cases) {
       const std::vector<Record>& earlier = passes_[planned.case_id];

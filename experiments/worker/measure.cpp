@@ -19,7 +19,7 @@ class Pass {
         counters_(crew, support),
         workload_(make_spmv(crew.world, job.matrix, job.cases)) {
     // Threads that take turns on a CPU have no ceiling to speak of.
-    if (job.first_pass && !crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
+    if (!crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
   }
 
   void run() {

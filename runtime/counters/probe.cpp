@@ -117,7 +117,7 @@ CounterSupport probe() {
   if (!kernel_sees_counters()) {
     support.advice =
         "The kernel sees no hardware counters, as in most virtual machines: use bare metal, or a guest "
-        "with a virtual PMU. Then: " +
+        "with a virtual PMU.\n" +
         support.advice;
   }
   return support;

@@ -9,6 +9,8 @@
 #include <iterator>
 #include <system_error>
 
+#include "runtime/process/output_file.hpp"
+
 namespace spmvlab {
 namespace {
 
@@ -54,17 +56,9 @@ std::string read_text(const fs::path& file) {
 }
 
 void write_file(const fs::path& file, std::string_view text) {
-  const auto write_to = [&](const fs::path& target) {
-    if (!write_and_sync(Descriptor(target, O_WRONLY | O_CREAT | O_TRUNC), text)) fail("write", file);
-  };
-  const auto status = fs::symlink_status(file);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    write_to(file);
-    return;
-  }
-  const TemporaryDir beside(fs::absolute(file).parent_path());  // a rename cannot cross file systems
-  write_to(beside.path() / "draft");
-  fs::rename(beside.path() / "draft", file);
+  OutputFile out(file);
+  out.write(text);
+  out.commit();
 }
 
 void append_file(const fs::path& file, std::string_view text) {

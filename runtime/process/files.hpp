@@ -39,8 +39,7 @@ class Descriptor {
 
 std::string read_text(const std::filesystem::path& file);
 
-/// Writes a temporary file and renames it, so that a reader sees the old text or the new, never a part.
-/// A link, a pipe or a device such as /dev/stdout is written through instead.
+/// Writes an OutputFile in one piece, and throws as that does.
 void write_file(const std::filesystem::path& file, std::string_view text);
 
 /// Adds all of `text` to the file, or nothing if that fails. On return it is on the disk.

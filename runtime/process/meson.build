@@ -1,3 +1,3 @@
-process_library = static_library('process', 'files.cpp', 'process.cpp',
+process_library = static_library('process', 'files.cpp', 'output_file.cpp', 'process.cpp',
   dependencies: kernels, override_options: cold_code)
 process = declare_dependency(link_with: process_library, dependencies: kernels)

@@ -11,7 +11,6 @@
 
 namespace spmvlab {
 
-// NOLINTBEGIN(readability-redundant-member-init): without them g++ warns about each option that a caller leaves out
 struct ProcessOptions {
   std::map<std::string, std::string> environment = {};  ///< added to ours, replacing variables of the same name
   std::filesystem::path stdout_file = {};               ///< empty: inherited
@@ -19,7 +18,6 @@ struct ProcessOptions {
   std::filesystem::path directory = {};                 ///< where the child runs; empty: where we do
   double grace_seconds = 2;                             ///< between SIGTERM and SIGKILL
 };
-// NOLINTEND(readability-redundant-member-init)
 
 class Process {
  public:

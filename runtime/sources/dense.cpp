@@ -6,7 +6,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "runtime/sources/files/market.hpp"
-#include "runtime/sources/files/output_file.hpp"
+#include "runtime/process/output_file.hpp"
 #include "runtime/sources/memory.hpp"
 
 namespace spmvlab {

@@ -4,8 +4,8 @@ decompressors = [dependency('libarchive', include_type: 'system'), dependency('z
 sources_library = static_library('sources',
   'dense.cpp', 'memory.cpp', 'source.cpp',
   'files/assemble.cpp', 'files/byte_stream.cpp', 'files/file_source.cpp', 'files/market_entries.cpp',
-  'files/market_header.cpp', 'files/output_file.cpp', 'files/scanner.cpp', 'files/text_file.cpp',
+  'files/market_header.cpp', 'files/scanner.cpp', 'files/text_file.cpp',
   'generators/catalog.cpp', 'generators/generated_source.cpp', 'generators/mesh.cpp', 'generators/regular.cpp',
   'generators/scattered.cpp',
-  dependencies: [kernels, decompressors])
+  dependencies: [kernels, decompressors, process])
 sources = declare_dependency(link_with: sources_library, dependencies: kernels)

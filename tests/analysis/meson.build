@@ -1,2 +1,2 @@
-test('analysis', executable('analysis-test', 'html_test.cpp', 'process_test.cpp', 'store_test.cpp', 'summary_test.cpp',
+test('analysis', executable('test-analysis', 'html_test.cpp', 'store_test.cpp', 'summary_test.cpp',
   dependencies: [test_support, analysis], kwargs: test_program), kwargs: test_run)

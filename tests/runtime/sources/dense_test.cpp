@@ -6,7 +6,7 @@
 
 #include <limits>
 
-#include "runtime/sources/files/output_file.hpp"
+#include "runtime/process/output_file.hpp"
 #include "tests/runtime/sources/helpers.hpp"
 
 namespace spmvlab::test {

@@ -1,4 +1,4 @@
-#include "runtime/sources/files/output_file.hpp"
+#include "runtime/process/output_file.hpp"
 
 #include <unistd.h>
 

@@ -90,7 +90,7 @@ TEST(Files, WriteGoesThroughALink) {
 TEST(Files, ErrorsNameThePlace) {
   const TemporaryDir dir;
   EXPECT_THAT([&] { write_file(dir.path() / "absent" / "a", "text"); },
-              ThrowsMessage<std::system_error>(HasSubstr("absent")));
+              ThrowsMessage<std::runtime_error>(HasSubstr("absent")));
   EXPECT_THAT([] { append_file("/dev/full", "text"); }, ThrowsMessage<std::system_error>(HasSubstr("/dev/full")));
 }
 
