@@ -7,7 +7,7 @@ cxx = meson.get_compiler('cpp')
 if cxx.get_id() == 'gcc' and cxx.version().version_compare('< 13')
   add_project_arguments('-Wno-restrict', language: 'cpp')  # g++ 12 sees overlaps in "text" + std::string
 endif
-root_include = include_directories('.')
+root_include = include_directories('.', 'kernels/include')
 openmp = dependency('openmp', language: 'cpp')
 
 # Code outside the timed loops builds twice as fast at this level, and runs no slower to speak of.

@@ -1,3 +1,7 @@
+dl = cxx.find_library('dl')
+peers_dir = get_option('libdir') / 'spmvlab'
+subdir('peers')
+
 flags = ['-O' + get_option('optimization')] + get_option('cpp_args') + as_written
 foreach isa : instruction_sets
   flags += isa[1].length() > 0 ? '[@0@: @1@]'.format(isa[0], ' '.join(isa[1])) : []
@@ -5,12 +9,13 @@ endforeach
 build_info = vcs_tag(output: 'build_info.cpp', fallback: 'no commit',
   command: ['git', 'describe', '--always', '--dirty'],
   input: configure_file(input: 'build_info.cpp.in', output: 'build_info.in', configuration: {
-    'VERSION': meson.project_version(), 'VCS_TAG': '@VCS_TAG@',
+    'VERSION': meson.project_version(), 'VCS_TAG': '@VCS_TAG@', 'PEERS': '..' / peers_dir,
     'COMPILER': cxx.get_id() + ' ' + cxx.version(), 'FLAGS': ' '.join(flags)}))
 
-experiments_needs = [analysis, fmt, json, machine, models, plan, process, sources]
+experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, sources]
 experiments_library = static_library('experiments',
   'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp',
+  'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
   'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp', 'sweep/runner.cpp', build_info,
   dependencies: experiments_needs, override_options: cold_code)
 experiments = declare_dependency(link_with: experiments_library, dependencies: experiments_needs)

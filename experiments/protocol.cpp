@@ -22,9 +22,11 @@ std::string line_of(const Json& json) { return json.dump(-1, ' ', false, Json::e
 }  // namespace
 
 std::string encode(const Job& job) {
+  Json paths{as_bytes(job.matrix), as_bytes(job.x_file), as_bytes(job.y_file)};
+  for (const std::string& plugin : job.plugins) paths.push_back(as_bytes(plugin));
   return line_of({{"task", job.task},
                   {"layout", {job.layout.ranks, job.layout.threads, job.layout.pinning}},
-                  {"paths", {as_bytes(job.matrix), as_bytes(job.x_file), as_bytes(job.y_file)}},
+                  {"paths", paths},
                   {"cases", job.cases},
                   {"stop", {job.stop.precision, job.stop.max_seconds, job.stop.least_rounds}},
                   {"counters", job.counters}});
@@ -34,15 +36,17 @@ Job decode_job(const std::string& text) {
   const Json json = Json::parse(text);
   const Json& layout = json["layout"];
   const Json& stop = json["stop"];
-  const Json& paths = json["paths"];
+  std::vector<std::string> paths;
+  for (const Json& path : json["paths"]) paths.push_back(as_text(path));
   return {.task = json["task"],
           .layout = {layout[0], layout[1], layout[2]},
-          .matrix = as_text(paths[0]),
+          .matrix = paths[0],
           .cases = json["cases"],
           .stop = {stop[0], stop[1], stop[2]},
           .counters = json["counters"],
-          .x_file = as_text(paths[1]),
-          .y_file = as_text(paths[2])};
+          .x_file = paths[1],
+          .y_file = paths[2],
+          .plugins = {paths.begin() + 3, paths.end()}};
 }
 
 std::string encode(const Event& event) {

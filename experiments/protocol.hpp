@@ -31,6 +31,7 @@ struct Job {
   std::string counters = "off";
   std::string x_file;  ///< for multiply; empty for ones
   std::string y_file;
+  std::vector<std::string> plugins;
 };
 
 struct Event {

@@ -23,9 +23,9 @@ const std::vector<Variant>& catalog() {
   return variants;
 }
 
-Kernel Kernel::parse(std::string_view text, const std::vector<Variant>& variants) {
+Kernel Kernel::parse(std::string_view text) {
   const Spec spec = Spec::parse(text);
-  const Variant& variant = find_named("kernel", spec.name, variants);
+  const Variant& variant = find_named("kernel", spec.name, catalog());
   return {&variant, with_defaults(spec, variant.parameters)};
 }
 

@@ -17,8 +17,8 @@ struct Kernel {
   const Variant* variant;
   Spec spec;
 
-  /// Throws InputError, with the nearest valid name, if `text` is no spec of one of `variants`.
-  static Kernel parse(std::string_view text, const std::vector<Variant>& variants = catalog());
+  /// Throws InputError, with the nearest valid name, if `text` is no spec of a built-in kernel.
+  static Kernel parse(std::string_view text);
 
   /// Throws Unsuitable if the kernel declines this matrix or needs more than the target's instruction set.
   Prepared prepare(const CsrView& a, Target target = {}) const;

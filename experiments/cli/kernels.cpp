@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "experiments/cli/arguments.hpp"
-#include "kernels/catalog.hpp"
+#include "experiments/plugins/kernel_set.hpp"
 
 namespace spmvlab {
 namespace {
@@ -29,8 +29,9 @@ class Kernels final : public Command {
   ExitStatus run() override {
     Json list = Json::array();
     std::string text;
-    for (const Variant& variant : catalog()) {
-      const auto reason = why_unavailable(variant, usable_isa());
+    KernelSet kernels;
+    for (const std::string& name : kernels.names()) {
+      const auto& [variant, origin, reason, plugin] = kernels.find(name);
       text +=
           fmt::format("{:<14}{}{}\n", variant.name, variant.summary, reason ? " [unavailable: " + *reason + "]" : "");
       Json parameters = Json::array();
@@ -40,6 +41,7 @@ class Kernels final : public Command {
       }
       list.push_back({{"name", variant.name},
                       {"summary", variant.summary},
+                      {"origin", origin},
                       {"available", !reason},
                       {"reason", reason ? Json(*reason) : Json()},
                       {"parameters", parameters}});

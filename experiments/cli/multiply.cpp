@@ -1,6 +1,6 @@
 #include "experiments/cli/arguments.hpp"
+#include "experiments/plugins/kernel_set.hpp"
 #include "experiments/sweep/launcher.hpp"
-#include "kernels/catalog.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/placement.hpp"
 #include "runtime/plan/mapping_names.hpp"
@@ -30,8 +30,10 @@ class Multiply final : public Command {
     job_.matrix = open_source(job_.matrix)->identity();
     Record& record = job_.cases.emplace_back();
     record.status = "ok";
-    record.kernel = Kernel::parse(kernel_).spec.str();
+    KernelSet kernels;
+    record.kernel = kernels.parse(kernel_).spec.str();
     record.mapping = known_name("mapping", mapping_, mapping_names());
+    if (kernels.find(kernel_).distributed()) record.mapping = kOwnMapping;
     record.partition = known_name("partition", partition_, partition_names());
     const Placement plan =
         plan_placement(node, job_.layout.ranks, job_.layout.threads, Pinning::parse(layout_.pinning));

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "experiments/config/values.hpp"
-#include "kernels/catalog.hpp"
+#include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/mapping_names.hpp"
 #include "runtime/plan/partition.hpp"
@@ -38,7 +38,7 @@ std::vector<std::string> flattened(const std::vector<std::vector<std::string>>& 
   return all;
 }
 
-void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::path& folder) {
+void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::path& folder, KernelSet& kernels) {
   if (key == "workload") each_name(value, key, {"spmv"});
   if (key == "ranks") axes.ranks = each(value, count_of);
   if (key == "threads") axes.threads = each(value, count_of);
@@ -47,7 +47,7 @@ void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::
   if (key == "pinning") axes.pinnings = each(value, pinning_of);
   if (key == "kernels") {
     axes.kernels = flattened(each(value, specs_of));
-    for (const std::string& spec : axes.kernels) Kernel::parse(spec);
+    for (const std::string& spec : axes.kernels) kernels.parse(spec);
   }
   if (key == "matrices") {
     axes.matrices = flattened(each(value, [&](const Json& item) { return matrices_of(item, folder); }));
@@ -79,10 +79,18 @@ void read_stop(StopRule& stop, const Json& object) {
 /// Paths count from `folder`, but for the keys in `overridden`, which were typed where the user stands.
 Config interpret(const Json& document, const fs::path& folder, const std::set<std::string>& overridden) {
   Config config;
-  Axes common;
-  common.kernels = names_of(catalog());
+  const auto folder_of = [&](const std::string& key) { return overridden.contains(key) ? "" : folder; };
+  KernelSet kernels;
   for_each_key(document, config_keys(), [&](const std::string& key, const Json& value) {
-    read_axis(common, key, value, overridden.contains(key) ? "" : folder);
+    if (key != "plugins" || value == Json::array()) return;
+    config.plugins =
+        each(value, [&](const Json& item) { return fs::absolute(folder_of(key) / text_of(item)).string(); });
+    kernels = KernelSet(config.plugins);
+  });
+  Axes common;
+  common.kernels = kernels.default_names();
+  for_each_key(document, config_keys(), [&](const std::string& key, const Json& value) {
+    read_axis(common, key, value, folder_of(key), kernels);
     if (key == "counters") config.counters = name_of(value, "setting", {"auto", "off", "required"});
     if (key == "stop") read_stop(config.stop, value);
     if (key == "passes") config.passes = whole_number_of(value, 1, 100);
@@ -92,7 +100,7 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
     Axes& axes = config.sweeps.emplace_back(common);
     try {
       for_each_key(sweep, axis_keys(), [&](const std::string& key, const Json& value) {
-        if (!overridden.contains(key)) read_axis(axes, key, value, overridden.contains("sweeps") ? "" : folder);
+        if (!overridden.contains(key)) read_axis(axes, key, value, folder_of("sweeps"), kernels);
       });
     } catch (const InputError& error) {
       throw InputError(std::string("sweeps: ") + error.what());
@@ -119,7 +127,7 @@ Config settle(Json document, const fs::path& file, const std::vector<std::string
 }  // namespace
 
 std::vector<std::string> config_keys() {
-  return flattened({axis_keys(), {"sweeps", "counters", "stop", "passes", "timeout_seconds", "$schema"}});
+  return flattened({axis_keys(), {"sweeps", "plugins", "counters", "stop", "passes", "timeout_seconds", "$schema"}});
 }
 
 Config load_config(const fs::path& file, const std::vector<std::string>& settings) {

@@ -28,6 +28,7 @@ struct Config {
   std::string name;  ///< for messages and for the default results folder
   std::string text;  ///< as JSON, after any settings
   std::vector<Axes> sweeps;
+  std::vector<std::string> plugins;
   std::string counters = "auto";
   StopRule stop;
   int passes = 0;  ///< 0: three for a matrix with several layouts, else one

@@ -38,6 +38,8 @@ std::map<std::string, std::string> environment(const Job& job, bool oversubscrib
       {"OMPI_MCA_pml", "ob1"},
       {"OMPI_MCA_btl", "self,vader"},
       {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
+      // Peers and plug-ins that use malloc get huge pages, as our own kernels do.
+      {"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"},
       // Waiting by spinning is fastest, unless somebody else needs the CPU.
       {"OMPI_MCA_mpi_yield_when_idle", oversubscribed ? "1" : "0"},
       {"OMP_WAIT_POLICY", oversubscribed ? "passive" : "active"}};

@@ -6,9 +6,10 @@
 #include <map>
 #include <set>
 
-#include "kernels/catalog.hpp"
+#include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/placement.hpp"
+#include "runtime/plan/mapping_names.hpp"
 
 namespace spmvlab {
 namespace {
@@ -28,7 +29,7 @@ void check_size(const Config& config) {
 
 class Planner {
  public:
-  Planner(const Config& config, const Topology& node) : node_(node) {
+  Planner(const Config& config, const Topology& node) : node_(node), kernels_(config.plugins) {
     for (const Axes& axes : config.sweeps)
       for (const std::string& matrix : axes.matrices) plan_for(matrix);
     name_apart();
@@ -90,18 +91,22 @@ class Planner {
   }
 
   void add_case(const MatrixPlan& plan, Group& group, Record record, const std::string& spec) {
-    const Kernel kernel = Kernel::parse(spec);
+    const KernelSet::Entry& entry = kernels_.find(spec);
+    const Kernel kernel = kernels_.parse(spec);
+    record.origin = entry.origin;
+    if (entry.distributed()) record.mapping = kOwnMapping;
     record.kernel = Spec::parse(spec).str();
     const std::string identity = plan.source->identity();
     record.case_id =
         fmt::format("{}/{}/{}/{}x{}/{}/{}/{}", record.workload, names_generator(identity) ? identity : plan.name,
                     kernel.spec.str(), record.ranks, record.threads, record.mapping, record.partition, record.pinning);
-    if (!record.reason) record.reason = why_unavailable(*kernel.variant, usable_isa());
+    if (!record.reason) record.reason = entry.unavailable;
     record.status = record.reason ? "skipped" : "ok";
     if (ids_.insert(record.case_id).second) group.cases.push_back(record);
   }
 
   const Topology& node_;
+  KernelSet kernels_;
   std::map<std::string, size_t> place_of_;  ///< in `plans`, by the config's text and by identity
   std::set<std::string> ids_;
 };

@@ -108,6 +108,7 @@ class Runner {
                     work_of(config_, plan, group));
     Job job;
     job.layout = group.layout;
+    job.plugins = config_.plugins;
     job.matrix = plan.source->identity();
     job.stop = {config_.stop.precision, config_.stop.max_seconds / plan.passes,
                 std::max<int>(3, ceil_div(config_.stop.least_rounds, plan.passes))};

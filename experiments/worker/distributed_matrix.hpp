@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/results/record.hpp"
+#include "experiments/plugins/kernel_set.hpp"
 #include "runtime/mpi/mapping.hpp"
 
 namespace spmvlab {
@@ -30,7 +31,7 @@ class DistributedMatrix {
 
   /// Builds the record's kernel under its mapping, or what the record says was chosen before.
   /// Notes the set-up time and any choice there.
-  Multiplier prepare(Record& record);
+  Multiplier prepare(KernelSet& kernels, Record& record);
 
  private:
   struct Mapped {
@@ -39,6 +40,7 @@ class DistributedMatrix {
   };
 
   Mapped& mapped(const std::string& name);
+  Prepared prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part, bool is_main) const;
 
   const Communicator& world_;
   RowBlock block_;

@@ -17,7 +17,7 @@ class Pass {
         reporter_(reporter),
         probes_(make_probes(crew)),
         counters_(crew, support),
-        workload_(make_spmv(crew.world, job.matrix, job.cases)) {
+        workload_(make_spmv(crew.world, job)) {
     // Threads that take turns on a CPU have no ceiling to speak of.
     if (!crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
   }
@@ -87,7 +87,7 @@ class Pass {
       contender_of_case.push_back(contenders.size());
       contenders.push_back({[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }});
       const SweepShape shape = probes_.shape_for(ready.traffic);
-      if (crew_.oversubscribed || sweeps.contains(shape)) continue;
+      if (crew_.oversubscribed || !ready.traffic.known || sweeps.contains(shape)) continue;
       Probe probe;
       crew_.world.agree([&] { probe = probes_.bandwidth(shape); });
       sweeps[shape] = {contenders.size(), probe.amount};
@@ -101,11 +101,13 @@ class Pass {
       const Traffic& traffic = ready_[i].traffic;
       record.seconds.samples = samples[contender_of_case[i]];
       record.placement = placement;
-      record.traffic.format_bytes = traffic.bytes();
-      record.traffic.working_set_bytes = traffic.resident_bytes;
       record.roofline = ceilings_;
-      record.roofline.level = probes_.level_of(traffic.resident_bytes).name;
-      if (const auto sweep = sweeps.find(probes_.shape_for(traffic)); sweep != sweeps.end())
+      if (traffic.known) {
+        record.traffic.format_bytes = traffic.bytes();
+        record.traffic.working_set_bytes = traffic.resident_bytes;
+        record.roofline.level = probes_.level_of(traffic.resident_bytes).name;
+      }
+      if (const auto sweep = sweeps.find(probes_.shape_for(traffic)); traffic.known && sweep != sweeps.end())
         for (const double seconds : samples[sweep->second.contender])
           record.roofline.probe_samples.push_back(sweep->second.bytes / seconds / 1e9);
       finish(ready_[i], "ok", std::nullopt);

@@ -26,7 +26,8 @@ void multiply_vectors(const Job& job, const Crew& crew) {
 
   Record record = job.cases.at(0);
   DistributedMatrix matrix(world, *source, record.partition);
-  const auto multiplier = matrix.prepare(record);
+  KernelSet kernels;
+  const auto multiplier = matrix.prepare(kernels, record);
   Buffer<double> my_x(matrix.own_cols().size());
   Buffer<double> my_y(matrix.own_rows().size());
   for (int64_t k = 0; k < vectors; ++k) {

@@ -38,8 +38,8 @@ struct Problem {
 
 class SpmvTrial final : public Trial {
  public:
-  SpmvTrial(const Communicator& world, Problem& problem, Record& record)
-      : world_(world), problem_(problem), multiplier_(problem.matrix.prepare(record)) {}
+  SpmvTrial(const Communicator& world, Problem& problem, KernelSet& kernels, Record& record)
+      : world_(world), problem_(problem), multiplier_(problem.matrix.prepare(kernels, record)) {}
 
   std::optional<std::string> verify() override {
     problem_.reset_vectors();
@@ -57,7 +57,8 @@ class SpmvTrial final : public Trial {
 
   Traffic traffic() const override {
     const Traffic& mine = multiplier_.traffic;
-    return {world_.sum(mine.read_bytes), world_.sum(mine.written_bytes), world_.sum(mine.resident_bytes)};
+    return {world_.sum(mine.read_bytes), world_.sum(mine.written_bytes), world_.sum(mine.resident_bytes),
+            !world_.any(!mine.known)};
   }
 
  private:
@@ -76,17 +77,20 @@ bool has_few_values(const Communicator& world, const Csr& rows) {
 
 class Spmv final : public Workload {
  public:
-  Spmv(const Communicator& world, const std::string& matrix, const std::vector<Record>& cases) : world_(world) {
+  Spmv(const Communicator& world, const Job& job) : world_(world) {
     std::unique_ptr<Source> source;
-    world.agree([&] { source = open_source(matrix); });
-    for (const Record& record : cases) problems_.try_emplace(record.partition, world, *source, record.partition);
+    world.agree([&] {
+      source = open_source(job.matrix);
+      kernels_ = KernelSet(job.plugins);
+    });
+    for (const Record& record : job.cases) problems_.try_emplace(record.partition, world, *source, record.partition);
     few_values_ = has_few_values(world, any_block().csr);
   }
 
   std::unique_ptr<Trial> prepare(Record& record) override {
     record.matrix.nnz = any_block().total_nnz;
     record.matrix.few_values = few_values_;
-    return std::make_unique<SpmvTrial>(world_, problems_.at(record.partition), record);
+    return std::make_unique<SpmvTrial>(world_, problems_.at(record.partition), kernels_, record);
   }
 
   int64_t bytes_to_prepare() const override {
@@ -98,15 +102,15 @@ class Spmv final : public Workload {
   const RowBlock& any_block() const { return problems_.begin()->second.matrix.block(); }
 
   const Communicator& world_;
+  KernelSet kernels_;
   std::map<std::string, Problem> problems_;
   bool few_values_;
 };
 
 }  // namespace
 
-std::unique_ptr<Workload> make_spmv(const Communicator& world, const std::string& matrix,
-                                    const std::vector<Record>& cases) {
-  return std::make_unique<Spmv>(world, matrix, cases);
+std::unique_ptr<Workload> make_spmv(const Communicator& world, const Job& job) {
+  return std::make_unique<Spmv>(world, job);
 }
 
 }  // namespace spmvlab

@@ -15,7 +15,9 @@ struct Traffic {
   int64_t read_bytes = 0;  ///< includes the write-allocate of stores that do not stream
   int64_t written_bytes = 0;
   int64_t resident_bytes = 0;  ///< the distinct memory touched
+  bool known = true;           ///< false if a plug-in does not tell
 
+  static Traffic unknown() { return {.known = false}; }
   static Traffic reading(int64_t bytes) { return {bytes, 0, bytes}; }
   static Traffic storing(int64_t bytes) { return {bytes, bytes, bytes}; }
   static Traffic streaming(int64_t bytes) { return {0, bytes, bytes}; }
@@ -25,6 +27,7 @@ struct Traffic {
     read_bytes += other.read_bytes;
     written_bytes += other.written_bytes;
     resident_bytes += other.resident_bytes;
+    known = known && other.known;
     return *this;
   }
   friend Traffic operator+(Traffic a, const Traffic& b) { return a += b; }

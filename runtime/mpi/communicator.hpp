@@ -81,7 +81,8 @@ class Communicator {
     repartition_bytes(reinterpret_cast<const char*>(from), have, reinterpret_cast<char*>(to), want, sizeof(T));
   }
 
-  /// Runs `work`, which must not communicate. If it throws on any rank, all throw the first such error, as Agreed.
+  /// Runs `work`, which must not throw between collectives of its own. If it throws on any rank, all throw the first
+  /// such error, as Agreed.
   void agree(const std::function<void()>& work) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "runtime/mpi/mapping.hpp"
 
 #include "kernels/core/error.hpp"
+#include "runtime/plan/mapping_names.hpp"
 
 namespace spmvlab {
 namespace {
@@ -10,7 +11,7 @@ struct MappingKind {
   std::unique_ptr<Mapping> (*make)(const Communicator&, const RowBlock&);
 };
 
-/// On one rank there is nothing to exchange, whatever the mapping.
+/// No exchange: there is one rank, or the kernel does its own.
 class Alone final : public Mapping {
  public:
   explicit Alone(const RowBlock& block) : block_(block) {}
@@ -30,8 +31,8 @@ class Alone final : public Mapping {
 
 std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicator& world, const RowBlock& block) {
   static const std::vector<MappingKind> kinds{{"halo", make_halo_mapping}, {"row", make_row_mapping}};
-  const MappingKind& kind = find_named("mapping", name, kinds);
-  return world.size() == 1 ? std::make_unique<Alone>(block) : kind.make(world, block);
+  if (world.size() == 1 || name == kOwnMapping) return std::make_unique<Alone>(block);
+  return find_named("mapping", name, kinds).make(world, block);
 }
 
 }  // namespace spmvlab

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "kernels/core/parallel.hpp"
-#include "runtime/sources/files/market.hpp"
 #include "runtime/process/output_file.hpp"
+#include "runtime/sources/files/market.hpp"
 #include "runtime/sources/memory.hpp"
 
 namespace spmvlab {

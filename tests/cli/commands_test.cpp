@@ -50,9 +50,10 @@ TEST_F(Command, InfoCountsBothTriangles) {
 TEST_F(Command, KernelsListsTheCatalog) {
   environment["SPMVLAB_ISA"] = "portable";
   const json list = json::parse(spmvlab({"kernels", "--json"}).out);
-  ASSERT_EQ(list.size(), catalog().size());
-  for (const json& kernel : list)
-    EXPECT_EQ(kernel["available"], !kernel["name"].get<std::string>().starts_with("csr-avx"));
+  for (size_t i = 0; i < catalog().size(); ++i) {
+    EXPECT_EQ(list.at(i)["name"], catalog()[i].name);
+    EXPECT_EQ(list.at(i)["available"], !catalog()[i].name.starts_with("csr-avx"));
+  }
 }
 
 TEST_F(Command, MachineGivesCeilingsAndSaysHowToEnableCounters) {

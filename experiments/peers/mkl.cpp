@@ -1,0 +1,96 @@
+#include <dlfcn.h>
+#include <mkl_service.h>
+#include <mkl_spblas.h>
+#include <omp.h>
+
+#include <memory>
+#include <optional>
+
+#include "experiments/peers/peer.hpp"
+
+namespace spmvlab::peers {
+namespace {
+
+using Handle = std::unique_ptr<sparse_matrix, decltype(&mkl_sparse_destroy)>;
+
+/// MKL loads its code for each CPU later, and that code looks for the rest of MKL among the global symbols.
+void make_symbols_global() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&make_symbols_global), &self);
+  dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
+/// The block size that stores the fewest bytes. Declines if even that is half as much again as CSR.
+int best_block_size(const Matrix& a) {
+  int best = 0;
+  int64_t least_bytes = 18 * a.row_start[a.rows];
+  for (int size = 2; size <= 8; ++size) {
+    if (a.rows % size != 0 || a.cols % size != 0) continue;
+    std::vector<int64_t> seen_in(a.cols / size, -1);
+    int64_t blocks = 0;
+    for (int64_t row = 0; row < a.rows; row += size)
+      for (int64_t k = a.row_start[row]; k < a.row_start[row + size]; ++k)
+        blocks += std::exchange(seen_in[a.col[k] / size], row) != row;
+    if (const int64_t bytes = blocks * (8 * size * size + 4); bytes < least_bytes) {
+      least_bytes = bytes;
+      best = size;
+    }
+  }
+  if (best == 0) throw Unsuitable("the matrix has no dense blocks");
+  return best;
+}
+
+class Mkl {
+ public:
+  static constexpr const char* kName = "mkl";
+  static constexpr const char* kSummary = "Intel MKL's inspector-executor product";
+  static constexpr const char* kSettings[] = {"general", "unhinted", "symmetric", "bsr", "bsr-symmetric", nullptr};
+  static constexpr bool kDistributed = false;
+
+  Mkl(const Matrix& a, std::string_view setting) {
+    require_entries(a);
+    const bool symmetric = setting.ends_with("symmetric");
+    if (symmetric) require_symmetry(a);
+    const int block = setting.starts_with("bsr") ? best_block_size(a) : 1;
+    make_symbols_global();
+    mkl_set_dynamic(0);
+    mkl_set_num_threads(omp_get_max_threads());
+
+    arrays_.emplace(a, [&](int64_t row, int64_t col) { return !symmetric || col / block >= row / block; });
+    sparse_matrix_t made = nullptr;
+    check(mkl_sparse_d_create_csr(&made, SPARSE_INDEX_BASE_ZERO, static_cast<int>(a.rows), static_cast<int>(a.cols),
+                                  arrays_->start.data(), arrays_->start.data() + 1, arrays_->col.data(),
+                                  arrays_->val.data()),
+          "mkl_sparse_d_create_csr");
+    a_.reset(made);
+    if (block > 1) {
+      check(mkl_sparse_convert_bsr(a_.get(), block, SPARSE_LAYOUT_ROW_MAJOR, SPARSE_OPERATION_NON_TRANSPOSE, &made),
+            "mkl_sparse_convert_bsr");
+      a_.reset(made);
+      arrays_.reset();
+    }
+    kind_ = {symmetric ? SPARSE_MATRIX_TYPE_SYMMETRIC : SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_UPPER,
+             SPARSE_DIAG_NON_UNIT};
+    if (setting == "unhinted") return;
+    // Either call may answer that it has nothing to offer for this matrix, which leaves the handle usable.
+    mkl_sparse_set_mv_hint(a_.get(), SPARSE_OPERATION_NON_TRANSPOSE, kind_, 1'000'000);
+    mkl_sparse_optimize(a_.get());
+  }
+
+  void multiply(const double* x, double* y) const {
+    check(mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, 1, a_.get(), kind_, x, 0, y), "mkl_sparse_d_mv");
+  }
+
+  /// MKL does not say how it stores a matrix.
+  static int64_t matrix_bytes() { return -1; }
+
+ private:
+  std::optional<Csr32> arrays_;
+  Handle a_{nullptr, mkl_sparse_destroy};
+  matrix_descr kind_{};
+};
+
+}  // namespace
+}  // namespace spmvlab::peers
+
+const spmvlab_plugin* spmvlab_plugin_entry() { return spmvlab::peers::describe<spmvlab::peers::Mkl>(); }

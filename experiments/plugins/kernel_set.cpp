@@ -1,0 +1,70 @@
+#include "experiments/plugins/kernel_set.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "experiments/build_info.hpp"
+#include "experiments/plugins/plugin.hpp"
+#include "kernels/core/error.hpp"
+
+namespace spmvlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kPeers{"mkl", "eigen", "librsb", "graphblas", "petsc", "openmp"};
+
+void load_peer(KernelSet::Entry& entry) {
+  const fs::path programs = fs::canonical("/proc/self/exe").parent_path();
+  const std::string name = entry.variant.name;
+  entry.unavailable = name + " was not found when spmvlab was built; `./lab peers` installs the peers";
+  for (const fs::path& folder : {programs / "peers", programs / kInstalledPeers}) {  // in a build tree, and installed
+    if (!fs::exists(folder / (name + ".so"))) continue;
+    try {
+      entry.plugin = &load_plugin(folder / (name + ".so"));
+      entry.variant = plugin_variant(*entry.plugin);
+      entry.unavailable.reset();
+    } catch (const InputError& error) {
+      entry.unavailable = error.what();
+    }
+  }
+}
+
+}  // namespace
+
+KernelSet::KernelSet(const std::vector<std::string>& plugin_files) {
+  for (const Variant& variant : catalog())
+    entries_.push_back({variant, "builtin", why_unavailable(variant, usable_isa())});
+  default_names_ = names();
+  for (const char* name : kPeers) entries_.push_back({{name, "a peer library", {}, {}}, "peer", std::nullopt});
+  for (const std::string& file : plugin_files) {
+    const spmvlab_plugin& plugin = load_plugin(file);
+    if (std::ranges::count(entries_, &plugin, &Entry::plugin) > 0) continue;
+    if (std::ranges::count(names(), plugin.name) > 0)
+      throw InputError(file + ": there is already a kernel named '" + plugin.name + "'");
+    entries_.push_back({plugin_variant(plugin), "plugin", std::nullopt, &plugin});
+    default_names_.emplace_back(plugin.name);
+  }
+}
+
+std::vector<std::string> KernelSet::names() const {
+  std::vector<std::string> all(entries_.size());
+  std::ranges::transform(entries_, all.begin(), [](const Entry& entry) { return entry.variant.name; });
+  return all;
+}
+
+const KernelSet::Entry& KernelSet::find(const std::string& spec) {
+  const std::vector<std::string> all = names();
+  Entry& entry = entries_[std::ranges::find(all, known_name("kernel", Spec::parse(spec).name, all)) - all.begin()];
+  if (entry.origin == "peer" && entry.plugin == nullptr && !entry.unavailable) load_peer(entry);
+  return entry;
+}
+
+Kernel KernelSet::parse(const std::string& spec) {
+  const Entry& entry = find(spec);
+  // A peer that is missing cannot say which parameters it has.
+  const bool known = static_cast<bool>(entry.variant.build);
+  return {&entry.variant, known ? with_defaults(Spec::parse(spec), entry.variant.parameters) : Spec::parse(spec)};
+}
+
+}  // namespace spmvlab

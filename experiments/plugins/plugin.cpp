@@ -1,0 +1,136 @@
+#include "experiments/plugins/plugin.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/core/error.hpp"
+#include "kernels/core/reference.hpp"
+#include "runtime/measure/rounds.hpp"
+
+namespace spmvlab {
+namespace {
+
+constexpr const char* kFastest = "fastest";
+
+class PluginOperator final : public Operator {
+ public:
+  PluginOperator(const spmvlab_plugin& plugin, const spmvlab_plugin_matrix& a, const char* setting)
+      : plugin_(plugin), rows_(a.rows) {
+    const char* reason = nullptr;
+    const int status = plugin.prepare(&a, setting, &state_, &reason);
+    if (status == SPMVLAB_PLUGIN_OK) return;
+    const std::string text = reason != nullptr ? reason : "the plug-in gave no reason";
+    if (status == SPMVLAB_PLUGIN_DECLINED) throw Unsuitable(text);
+    throw std::runtime_error(text);
+  }
+  PluginOperator(const PluginOperator&) = delete;
+  PluginOperator& operator=(const PluginOperator&) = delete;
+  ~PluginOperator() override { plugin_.release(state_); }
+
+  void multiply(const Product& p, Workspace& workspace, const Poll&) const override {
+    const bool plain = p.alpha == 1 && p.beta == 0;
+    double* sums = plain ? p.y : workspace.reserve(rows_);
+    if (plugin_.multiply(state_, p.x, sums) != SPMVLAB_PLUGIN_OK)
+      throw std::runtime_error("the plug-in's product failed");
+    for (int64_t row = 0; !plain && row < rows_; ++row) finish_row(p, p.y + row, sums[row]);
+  }
+
+  Traffic traffic() const override {
+    const int64_t bytes = plugin_.matrix_bytes != nullptr ? plugin_.matrix_bytes(state_) : -1;
+    return bytes < 0 ? Traffic::unknown() : Traffic::reading(bytes) + Traffic::storing(8 * rows_);
+  }
+
+ private:
+  const spmvlab_plugin& plugin_;
+  int64_t rows_;
+  void* state_ = nullptr;
+};
+
+std::vector<std::string> settings_of(const spmvlab_plugin& plugin) {
+  std::vector<std::string> settings;
+  for (const char* const* setting = plugin.settings; setting != nullptr && *setting != nullptr; ++setting)
+    settings.emplace_back(*setting);
+  return settings;
+}
+
+Prepared keep_fastest(std::vector<Prepared> entrants, const spmvlab_plugin_matrix& a,
+                      const std::function<double(double)>& slowest) {
+  Buffer<double> x(a.communicator != nullptr ? a.own_cols : a.cols);
+  for (int64_t j = 0; j < x.size(); ++j) x[j] = test_value(j);
+  Buffer<double> y(a.rows);
+  Workspace workspace;
+  std::vector<Contender> contenders;
+  contenders.reserve(entrants.size());
+  for (const Prepared& entrant : entrants)
+    contenders.push_back({[&] { entrant.op->multiply({1, x.data(), 0, y.data()}, workspace, {}); }});
+  const auto samples = time_in_rounds(contenders, {.max_seconds = 0}, [&](const Step& step, int64_t repeats) {
+    const double begin = omp_get_wtime();
+    for (int64_t i = 0; i < repeats; ++i) step();
+    return slowest(omp_get_wtime() - begin);
+  });
+  const auto fastest = std::ranges::min_element(samples, {}, [](const auto& times) { return estimate(times).median; });
+  Prepared winner = std::move(entrants[fastest - samples.begin()]);
+  winner.why = fmt::format("the fastest of the {} settings that take this matrix", entrants.size());
+  return winner;
+}
+
+}  // namespace
+
+const spmvlab_plugin& load_plugin(const std::filesystem::path& file) {
+  void* library = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) throw InputError(dlerror());
+  const auto entry = reinterpret_cast<decltype(&spmvlab_plugin_entry)>(dlsym(library, "spmvlab_plugin_entry"));
+  const spmvlab_plugin* plugin = entry != nullptr ? entry() : nullptr;
+  if (plugin == nullptr) throw InputError(file.string() + ": offers no kernel through spmvlab_plugin_entry");
+  if (plugin->abi != SPMVLAB_PLUGIN_ABI)
+    throw InputError(fmt::format("{}: made for plug-in version {}, but this is version {}", file.string(), plugin->abi,
+                                 SPMVLAB_PLUGIN_ABI));
+  if (plugin->name == nullptr || plugin->prepare == nullptr || plugin->multiply == nullptr ||
+      plugin->release == nullptr)
+    throw InputError(file.string() + ": a plug-in needs a name, prepare, multiply and release");
+  std::vector<std::string> words = settings_of(*plugin);
+  words.emplace_back(plugin->name);
+  for (const std::string& word : words)
+    if (word.empty() || word.find_first_of(":,= \t") != std::string::npos)
+      throw InputError(file.string() + ": '" + word + "' cannot stand in a spec");
+  return *plugin;
+}
+
+Variant plugin_variant(const spmvlab_plugin& plugin) {
+  Variant variant{plugin.name, plugin.summary != nullptr ? plugin.summary : "", {}, {}};
+  if (std::vector<std::string> settings = settings_of(plugin); !settings.empty()) {
+    settings.insert(settings.begin(), kFastest);
+    variant.parameters.push_back({"setting", "how the library is used", kFastest, settings});
+  }
+  variant.build = [&plugin](const CsrView& a, const Spec& spec, const Target&) {
+    return prepare_plugin(plugin, {a.rows, a.cols, a.start, a.col, a.val, nullptr, 0, 0, 0}, spec, std::identity());
+  };
+  return variant;
+}
+
+Prepared prepare_plugin(const spmvlab_plugin& plugin, const spmvlab_plugin_matrix& a, const Spec& spec,
+                        const std::function<double(double)>& slowest) {
+  const auto prepare = [&](const char* setting) {
+    Spec used = spec;
+    if (setting != nullptr) used.set("setting", setting);
+    return Prepared{std::make_unique<PluginOperator>(plugin, a, setting), used.str()};
+  };
+  if (!spec.has("setting")) return prepare(nullptr);
+  if (spec.text("setting") != kFastest) return prepare(spec.text("setting").c_str());
+
+  std::vector<Prepared> entrants;
+  std::string first_reason;
+  for (const std::string& setting : settings_of(plugin)) {
+    try {
+      entrants.push_back(prepare(setting.c_str()));
+    } catch (const Unsuitable& reason) {
+      if (first_reason.empty()) first_reason = reason.what();
+    }
+  }
+  if (entrants.empty()) throw Unsuitable(first_reason);
+  return keep_fastest(std::move(entrants), a, slowest);
+}
+
+}  // namespace spmvlab
