@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "kernels/core/error.hpp"
+#include "kernels/formats/bins/bins.hpp"
 #include "kernels/formats/csc/csc.hpp"
 #include "kernels/formats/csr/csr.hpp"
+#include "kernels/formats/packed/packed.hpp"
 #include "kernels/formats/sell/sell.hpp"
 #include "kernels/tuner/tuner.hpp"
 
@@ -18,6 +20,9 @@ const std::vector<Variant>& catalog() {
       csr_gather_variant(Isa::avx512),
       csc_scatter_variant(),
       sell_variant(),
+ packed_variant(),
+ diagonals_variant(),
+ bins_variant(),
       auto_variant(),
   };
   return variants;

@@ -1,5 +1,12 @@
-# A format is a folder: format.cpp builds it, and kernel.cpp, if any, is compiled once for each instruction set.
-formats = ['csc', 'csr', 'sell']
+# A format is a folder, listed here with the files that build it. Its kernel.cpp, if it has one, is compiled once for
+# each instruction set.
+formats = {
+  'bins': ['format'],
+  'csc': ['format'],
+  'csr': ['format'],
+  'packed': ['format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
+  'sell': ['format'],
+}
 
 # Portable comes first: where files for several sets hold the same inline function, the linker keeps the first copy.
 instruction_sets = [['portable', []]]
@@ -17,8 +24,10 @@ endforeach
 
 format_sources = []
 kernel_sources = []
-foreach format : formats
-  format_sources += 'formats' / format / 'format.cpp'
+foreach format, names : formats
+  foreach name : names
+    format_sources += 'formats' / format / name + '.cpp'
+  endforeach
   if import('fs').exists('formats' / format / 'kernel.cpp')
     kernel_sources += 'formats' / format / 'kernel.cpp'
   endif
@@ -33,6 +42,6 @@ endforeach
 kernels_library = static_library('kernels',
   'catalog.cpp', 'tuner/tuner.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
-  'core/spec.cpp', 'core/structure.cpp',
+  'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)

@@ -40,6 +40,29 @@ int best_block_size(const Matrix& a) {
   return best;
 }
 
+/// Turns CSR arrays into those of BSR, with row-major blocks.
+void gather_blocks(Csr32& a, int size) {
+  Buffer<int32_t> start((a.start.size() - 1) / size + 1, 0);
+  std::vector<int32_t> col;
+  for (int64_t i = 0; i + 1 < start.size(); ++i) {
+    for (int32_t k = a.start[i * size]; k < a.start[(i + 1) * size]; ++k) col.push_back(a.col[k] / size);
+    std::sort(col.begin() + start[i], col.end());
+    col.erase(std::unique(col.begin() + start[i], col.end()), col.end());
+    start[i + 1] = static_cast<int32_t>(col.size());
+  }
+  Buffer<double> val(std::ssize(col) * size * size, 0);
+  for (int64_t row = 0; row + 1 < a.start.size(); ++row) {
+    int64_t block = start[row / size];
+    for (int32_t k = a.start[row]; k < a.start[row + 1]; ++k) {
+      while (col[block] != a.col[k] / size) ++block;
+      val[(block * size + row % size) * size + a.col[k] % size] = a.val[k];
+    }
+  }
+  a.start = std::move(start);
+  a.col = Buffer<int32_t>::copy_of(col.data(), std::ssize(col));
+  a.val = std::move(val);
+}
+
 class Mkl {
  public:
   static constexpr const char* kName = "mkl";
@@ -56,19 +79,20 @@ class Mkl {
     mkl_set_dynamic(0);
     mkl_set_num_threads(omp_get_max_threads());
 
-    arrays_.emplace(a, [&](int64_t row, int64_t col) { return !symmetric || col / block >= row / block; });
+    const auto keep = [&](int64_t row, int64_t col) { return !symmetric || col / block >= row / block; };
+    Csr32& kept = arrays_.emplace(a, keep);
+    const auto rows = static_cast<int>(a.rows / block);
+    const auto cols = static_cast<int>(a.cols / block);
     sparse_matrix_t made = nullptr;
-    check(mkl_sparse_d_create_csr(&made, SPARSE_INDEX_BASE_ZERO, static_cast<int>(a.rows), static_cast<int>(a.cols),
-                                  arrays_->start.data(), arrays_->start.data() + 1, arrays_->col.data(),
-                                  arrays_->val.data()),
-          "mkl_sparse_d_create_csr");
-    a_.reset(made);
     if (block > 1) {
-      check(mkl_sparse_convert_bsr(a_.get(), block, SPARSE_LAYOUT_ROW_MAJOR, SPARSE_OPERATION_NON_TRANSPOSE, &made),
-            "mkl_sparse_convert_bsr");
-      a_.reset(made);
-      arrays_.reset();
+      gather_blocks(kept, block);
+      check(mkl_sparse_d_create_bsr(&made, SPARSE_INDEX_BASE_ZERO, SPARSE_LAYOUT_ROW_MAJOR, rows, cols, block, kept.start.data(), kept.start.data() + 1, kept.col.data(), kept.val.data()),
+            "mkl_sparse_d_create_bsr");
+    } else {
+      check(mkl_sparse_d_create_csr(&made, SPARSE_INDEX_BASE_ZERO, rows, cols, kept.start.data(), kept.start.data() + 1, kept.col.data(), kept.val.data()),
+            "mkl_sparse_d_create_csr");
     }
+    a_.reset(made);
     kind_ = {symmetric ? SPARSE_MATRIX_TYPE_SYMMETRIC : SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_UPPER,
              SPARSE_DIAG_NON_UNIT};
     if (setting == "unhinted") return;

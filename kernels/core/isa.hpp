@@ -28,4 +28,5 @@ auto for_isa([[maybe_unused]] Isa isa, Pick pick) {
 
 }  // namespace spmvlab
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a template's name cannot stand in parentheses
 #define SPMVLAB_KERNEL_FOR(isa, function) for_isa(isa, []<Isa kChosen>() { return &function<kChosen>; })

@@ -49,10 +49,26 @@ class StagedOperator final : public Operator {
   bool threaded_;
 };
 
+class FunctionPart final : public Part {
+ public:
+  FunctionPart(Traffic traffic, std::function<void(const Call&)> work) : traffic_(traffic), work_(std::move(work)) {}
+
+  void run(const Call& call) const override { work_(call); }
+  Traffic traffic() const override { return traffic_; }
+
+ private:
+  Traffic traffic_;
+  std::function<void(const Call&)> work_;
+};
+
 // A row costs about as much as two entries: its loop must start, and its result be stored.
 int64_t work_before(const CsrView& a, int64_t row) { return a.start[row] + 2 * row; }
 
 }  // namespace
+
+std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work) {
+  return std::make_unique<FunctionPart>(traffic, std::move(work));
+}
 
 std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scratch_words) {
   return std::make_unique<StagedOperator>(std::move(stages), scratch_words);

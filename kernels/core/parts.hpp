@@ -32,6 +32,9 @@ class Part {
   virtual Traffic traffic() const = 0;
 };
 
+/// A part that is just a function.
+std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work);
+
 using Stage = std::vector<std::unique_ptr<Part>>;
 
 /// An operator that runs `stages` in turn, with a barrier between them.

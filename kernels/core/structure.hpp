@@ -20,7 +20,7 @@ class Dictionary {
   explicit Dictionary(int limit);
 
   /// The number of `value`, which is added if it is new; -1 if there is no room for it.
-  int code(double value) {
+  int code(double value) {  // NOLINT(readability-make-member-function-const): it does change the table
     size_t slot = (bits_of(value) * 0x9E3779B97F4A7C15) >> shift_;
     for (; slots_[slot] >= 0; slot = (slot + 1) & (slots_.size() - 1))
       if (bits_of(values_[slots_[slot]]) == bits_of(value)) return slots_[slot];

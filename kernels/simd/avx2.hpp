@@ -1,6 +1,7 @@
 // The AVX2 back end. portable.hpp says what each operation means.
 #pragma once
 
+#include "kernels/simd/lanes.hpp"
 #include "kernels/simd/x86.hpp"
 
 namespace spmvlab::avx2 {
@@ -18,6 +19,9 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
   const __m256i padding = _mm256_cmpeq_epi64(_mm256_castpd_si256(value), _mm256_set1_epi64x(INT64_MIN));
   return fma(value, _mm256_andnot_pd(_mm256_castsi256_pd(padding), x), sum);
 }
+inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
+  return fma(a, _mm256_and_pd(_mm256_load_pd(reinterpret_cast<const double*>(kLaneMasks.of[lanes % 16])), b), c);
+}
 inline double sum(Reg a) {
   const __m128d pair = _mm256_castpd256_pd128(a) + _mm256_extractf128_pd(a, 1);
   return pair[0] + pair[1];
@@ -26,7 +30,8 @@ inline double sum(Reg a) {
 inline Reg load_first(const double* from, int count) {
   return _mm256_maskload_pd(from, _mm256_cvtepi32_epi64(first(count)));
 }
-inline void stream(double* to, Reg a) { _mm256_stream_pd(to, a); }
+inline Reg widen(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+inline void stream(double* to, Reg a) { stream_four(to, a); }
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
   const __m128i mask = first(count);
@@ -40,7 +45,7 @@ inline Reg gather(const double* x, const uint16_t* index) {
   return _mm256_i32gather_pd(x, _mm_cvtepu16_epi32(_mm_loadu_si64(index)), 8);
 }
 template <class Index>
-Reg assemble(const double* x, const Index* index) {
+inline Reg assemble(const double* x, const Index* index) {
   return assemble_four(x, index);
 }
 

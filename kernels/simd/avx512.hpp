@@ -18,10 +18,15 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
   const __mmask8 stored = _mm512_cmpneq_epi64_mask(_mm512_castpd_si512(value), _mm512_set1_epi64(INT64_MIN));
   return _mm512_mask3_fmadd_pd(value, x, sum, stored);
 }
+inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) { return _mm512_mask3_fmadd_pd(a, b, c, lanes); }
 inline double sum(Reg a) { return _mm512_reduce_add_pd(a); }
 
 inline Reg load_first(const double* from, int count) { return _mm512_maskz_loadu_pd(first(count), from); }
-inline void stream(double* to, Reg a) { _mm512_stream_pd(to, a); }
+inline Reg widen(const float* from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
+inline void stream(double* to, Reg a) {
+  stream_four(to, _mm512_castpd512_pd256(a));
+  stream_four(to + 4, _mm512_extractf64x4_pd(a, 1));
+}
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
   const __mmask8 mask = first(count);
@@ -34,7 +39,7 @@ inline Reg gather(const double* x, const uint16_t* index) {
   return _mm512_i32gather_pd(_mm256_cvtepu16_epi32(_mm_loadu_epi16(index)), x, 8);
 }
 template <class Index>
-Reg assemble(const double* x, const Index* index) {
+inline Reg assemble(const double* x, const Index* index) {
   return _mm512_insertf64x4(_mm512_castpd256_pd512(assemble_four(x, index)), assemble_four(x, index + 4), 1);
 }
 

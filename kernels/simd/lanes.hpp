@@ -1,7 +1,10 @@
 // What layouts and kernels agree on, whatever the instruction set.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 namespace spmvlab {
 
@@ -13,5 +16,30 @@ constexpr double kPadding = -0.0;
 
 /// A matrix entry as padded formats store it. A true -0.0 becomes 0.0, which changes no sum that starts from 0.0.
 inline double stored_value(double value) { return value == 0 ? 0.0 : value; }
+
+/// Non-negative indices, read several at a time and taken apart by shifts: loads are what a sparse product runs out of.
+template <class Index, int kCount>
+class Indices {
+ public:
+  [[gnu::always_inline]] explicit Indices(const Index* from) { std::memcpy(words_, from, kCount * sizeof(Index)); }
+
+  [[gnu::always_inline]] uint64_t operator[](int k) const {
+    const int place = std::endian::native == std::endian::little ? k % kInWord : kInWord - 1 - k % kInWord;
+    return static_cast<std::make_unsigned_t<Index>>(words_[k / kInWord] >> (place * 8 * sizeof(Index)));
+  }
+
+ private:
+  static constexpr int kInWord = 8 / sizeof(Index);
+  uint64_t words_[(kCount + kInWord - 1) / kInWord] = {};
+};
+
+/// For each 4-bit number, four lanes of all ones or all zeros.
+struct alignas(64) LaneMasks {
+  constexpr LaneMasks() {
+    for (int k = 0; k < 64; ++k) of[k / 4][k % 4] = -((k / 4 >> k % 4) & 1);
+  }
+  int64_t of[16][4] = {};
+};
+constexpr LaneMasks kLaneMasks;
 
 }  // namespace spmvlab

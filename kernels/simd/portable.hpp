@@ -4,7 +4,12 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #include "kernels/core/isa.hpp"
+#include "kernels/simd/lanes.hpp"
 
 namespace spmvlab::portable {
 
@@ -25,22 +30,34 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
   const Bits stored = reinterpret_cast<Bits>(value) != Bits{INT64_MIN, INT64_MIN};
   return fma(value, reinterpret_cast<Reg>(reinterpret_cast<Bits>(x) & stored), sum);
 }
+/// The same in the lanes whose bits are set, counting from the lowest. `a` must be finite.
+inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
+  const Bits mask{kLaneMasks.of[lanes % 4][0], kLaneMasks.of[lanes % 4][1]};
+  return fma(a, reinterpret_cast<Reg>(reinterpret_cast<Bits>(b) & mask), c);
+}
 inline double sum(Reg a) { return a[0] + a[1]; }
 
 /// Reads the first `count` lanes, from 0 to kWidth, and touches nothing past them; the rest are 0.
 inline Reg load_first(const double* from, int count) { return Reg{count > 0 ? from[0] : 0, count > 1 ? from[1] : 0}; }
-/// An aligned store that bypasses the caches where the CPU can. Call `end_streaming` before others read it.
+inline Reg widen(const float* from) { return Reg{from[0], from[1]}; }
+/// A store that bypasses the caches where the CPU can. It needs only the 16-byte alignment that malloc gives.
+/// Call `end_streaming` before others read it.
+#ifdef __x86_64__
+inline void stream(double* to, Reg a) { _mm_stream_pd(to, a); }
+inline void end_streaming() { _mm_sfence(); }
+#else
 inline void stream(double* to, Reg a) { std::memcpy(to, &a, sizeof a); }
 inline void end_streaming() {}
+#endif
 
 /// x[index[lane]], by scalar loads.
 template <class Index>
-Reg assemble(const double* x, const Index* index) {
+inline Reg assemble(const double* x, const Index* index) {
   return Reg{x[index[0]], x[index[1]]};
 }
 /// The same by the gather instruction, where there is one.
 template <class Index>
-Reg gather(const double* x, const Index* index) {
+inline Reg gather(const double* x, const Index* index) {
   return assemble(x, index);
 }
 inline Reg gather_first(const double* x, const int32_t* index, int count) {

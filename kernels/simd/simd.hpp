@@ -23,6 +23,14 @@ inline Reg load(const double* from) {
 }
 inline void store(double* to, Reg a) { std::memcpy(to, &a, sizeof a); }
 
+/// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, a few times over.
+constexpr int kLookaheadBytes = 12 << 10;
+
+/// Asks for a line to come as far as the second-level cache, which leaves the first level's few miss buffers to x.
+inline void prefetch(const void* address, int64_t bytes_ahead) {
+  __builtin_prefetch(static_cast<const char*>(address) + bytes_ahead, 0, 1);
+}
+
 /// Registers for kLanes doubles.
 constexpr int kRegs = kLanes / kWidth;
 

@@ -13,13 +13,20 @@
 #include <cstdint>
 
 #include "kernels/core/isa.hpp"
+#include "kernels/simd/lanes.hpp"
 
 namespace spmvlab::SPMVLAB_ISA {
 
 template <class Index>
-__m256d assemble_four(const double* x, const Index* index) {
-  const auto pair = [&](int at) { return _mm_loadh_pd(_mm_load_sd(x + index[at]), x + index[at + 1]); };
+inline __m256d assemble_four(const double* x, const Index* index) {
+  const Indices<Index, 4> at(index);
+  const auto pair = [&](int lane) { return _mm_loadh_pd(_mm_load_sd(x + at[lane]), x + at[lane + 1]); };
   return _mm256_set_m128d(pair(2), pair(0));
+}
+
+inline void stream_four(double* to, __m256d a) {
+  _mm_stream_pd(to, _mm256_castpd256_pd128(a));
+  _mm_stream_pd(to + 2, _mm256_extractf128_pd(a, 1));
 }
 
 inline void end_streaming() { _mm_sfence(); }

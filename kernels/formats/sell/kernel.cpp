@@ -24,7 +24,7 @@ void multiply_slice(SellChunk& a, const double* x, const Index*& index, const Pr
 }
 
 template <bool kGather>
-void multiply_chunk(SellChunk a, Product p) {
+[[gnu::flatten]] void multiply_chunk(SellChunk a, Product p) {
   for (; a.slices > 0; --a.slices, ++a.slice) {
     if (a.slice->first_column >= 0) {
       multiply_slice<kGather>(a, p.x + a.slice->first_column, a.offset, p);

@@ -1,0 +1,166 @@
+#include "kernels/core/error.hpp"
+#include "kernels/core/parts.hpp"
+#include "kernels/formats/packed/packed.hpp"
+#include "kernels/formats/packed/renumbering.hpp"
+#include "kernels/formats/packed/slices.hpp"
+#include "kernels/formats/packed/strips.hpp"
+
+namespace spmvlab::packed {
+namespace {
+
+struct Options {
+  explicit Options(const Spec& spec)
+      : window_rows(round_up(spec.integer("sigma"), kLanes)),
+        least_fill(spec.has("fill") ? static_cast<int>(spec.integer("fill")) : 0),
+        symmetric(spec.text("triangles") == "one"),
+        use_gather(spec.text("load") == "gather"),
+        slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory"} {}
+
+  bool mirrors_slices() const { return symmetric && least_fill == 0; }
+  bool mirrors_strips() const { return symmetric && least_fill > 0; }
+
+  int64_t window_rows;
+  int least_fill;  ///< 0 for no strips
+  bool symmetric;
+  bool use_gather;
+  SliceOptions slices;
+};
+
+/// Moves the entries below the diagonal to `lower` and drops those above it, as far as both lie inside the part.
+void fold_triangles(std::span<Row> rows, int64_t first_row, Range part, std::vector<Row>& lower, Leftovers& leftovers) {
+  leftovers.reset(rows);
+  lower.clear();
+  for (int64_t i = first_row; Row& row : rows) {
+    const int64_t begin = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < part.begin; });
+    const int64_t end = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < i; });
+    lower.push_back({row.col + begin, row.val + begin, end - begin});
+    row = leftovers.sift(row, [&](int32_t column, double) { return column != i && part.contains(column); });
+    ++i;
+  }
+}
+
+/// In a banded matrix, each window reads as many new entries of x as it has rows, just past its last columns.
+int32_t leading_edge(std::span<const Row> rows, int64_t first_row) {
+  int64_t reach = 0;
+  for (int64_t i = first_row; const Row& row : rows) {
+    if (row.length > 0) reach = std::max(reach, row.col[row.length - 1] - i);
+    ++i;
+  }
+  return static_cast<int32_t>(std::min(reach + std::ssize(rows), kMaxDimension));
+}
+
+class PackedPart final : public Part {
+ public:
+  /// With a renumbering, `a` is its outline.
+  PackedPart(const CsrView& a, const Renumbering* renumbering, Range part, const Options& options, Isa isa)
+      : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_windows)),
+        rows_(part.size()),
+        control_(5 * (a.start[part.end] - a.start[part.begin]) + 4 * rows_),
+        values_(10 * (a.start[part.end] - a.start[part.begin])) {
+    if (options.mirrors_slices() && renumbering == nullptr && !symmetric_within(a, part)) throw Unsuitable("the matrix is not symmetric");
+    SliceWriter slices(options.slices, a.cols, control_, values_);
+    // With mirrored slices, strips take the main diagonal, which is not mirrored.
+    std::optional<StripWriter> strips;
+    if (options.least_fill > 0 || options.symmetric)
+      strips.emplace(a, part, options.least_fill > 0 ? options.least_fill : kLanes - 1, options.mirrors_strips(), strips_, control_);
+
+    std::vector<Row> rows;
+    std::vector<Row> lower;
+    Leftovers renumbered;
+    Leftovers unfolded;
+    for (int64_t first = part.begin, chunk_start = first; first < part.end; first += options.window_rows) {
+      const int64_t end = std::min(first + options.window_rows, part.end);
+      rows.resize(end - first);
+      if (renumbering != nullptr) {
+        renumbering->fetch(first, rows, renumbered);
+      } else {
+      for (int64_t i = first; i < end; ++i) rows[i - first] = {a.col + a.start[i], a.val + a.start[i], a.length(i)};
+      }
+      const Window blank{first, static_cast<int32_t>(end - first)};
+      Window& window = windows_.emplace_back(blank);
+      if (options.slices.from_memory && !getenv("NOX")) window.x_ahead = leading_edge(rows, first);
+      if (options.mirrors_slices()) fold_triangles(rows, first, part, lower, unfolded);
+      if (strips) strips->write(rows, window);
+      slices.write(rows, window);
+      if (options.mirrors_slices()) {
+        windows_.emplace_back(blank).mirrored = true;
+        slices.write(lower, windows_.back());
+      }
+      if (end == part.end || a.start[end] - a.start[chunk_start] >= kChunkEntries) {
+        chunk_ends_.push_back(std::ssize(windows_));
+        chunk_start = end;
+      }
+    }
+    if (strips) strips->finish();
+    static const int look = getenv("SLOOK") ? atoi(getenv("SLOOK")) : 0;
+    common_ = {strips_.patterns.data(), strips_.values.data(), look ? look : options.mirrors_strips() ? 1024 : 8192, !options.slices.from_memory ? INT32_MAX : options.mirrors_strips() && !getenv("ALLP") ? 0 : INT32_MIN, options.use_gather,
+               options.slices.from_memory && !options.mirrors_slices()};
+  }
+
+  void run(const Call& call) const override {
+    for (int64_t begin = 0; const int64_t end : chunk_ends_) {
+      kernel_(&windows_[begin], end - begin, common_, call.product);
+      call.poll();
+      begin = end;
+    }
+  }
+
+  Traffic traffic() const override {
+    const auto lists = static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
+    return Traffic::reading(lists + control_.bytes() + values_.bytes() + strips_.values.bytes()) +
+           (common_.stream_y ? Traffic::streaming(8 * rows_) : Traffic::storing(8 * rows_));
+  }
+
+ private:
+  void (*kernel_)(const Window*, int64_t, const Common&, Product);
+  int64_t rows_;
+  Arena control_;
+  Arena values_;
+  StripStore strips_;
+  std::vector<Window> windows_;
+  std::vector<int64_t> chunk_ends_;
+  Common common_;
+};
+
+Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
+  const Options options(spec);
+  const bool renumbered = spec.has("order") && spec.text("order") == "bfs";
+  if ((options.symmetric || renumbered) && a.rows != a.cols) throw Unsuitable("the matrix is not square");
+  if (!renumbered)
+    return {operator_by_rows(a, target.parts, [&](Range rows) { return std::make_unique<PackedPart>(a, nullptr, rows, options, target.isa); })};
+
+  if (options.symmetric && !symmetric_within(a, {0, a.rows})) throw Unsuitable("the matrix is not symmetric");
+  Renumbering renumbering(a);
+  const CsrView outline = renumbering.outline();
+  return {renumbering.surround(build_stage(split_by_entries(outline, {0, a.rows}, target.parts), [&](Range rows) {
+    return std::make_unique<PackedPart>(outline, &renumbering, rows, options, target.isa);
+  }))};
+}
+
+std::vector<Parameter> parameters(std::vector<Parameter> own) {
+  own.insert(own.end(),
+             {{"triangles", "one: a symmetric matrix stores each pair once", "both", {"both", "one"}},
+              {"from", "memory: save bytes rather than instructions, and stream y", "cache", {"cache", "memory"}},
+              {"sigma", "rows that are sorted together", "1024", {}, kLanes, kMostWindowRows},
+              {"group", "the most rows that share their columns", "6", {}, 1, kMostGroupRows},
+              {"values", "short: as floats, table codes or flags, where that is exact", "short", {"short", "double"}},
+              {"load", "how single rows fetch x", "scalar", {"scalar", "gather"}}});
+  return own;
+}
+
+}  // namespace
+}  // namespace spmvlab::packed
+
+namespace spmvlab {
+
+Variant packed_variant() {
+  return {"packed", "slices of row groups, with short indices and values", packed::parameters({{"order", "bfs: renumber a square matrix inside the operator", "natural", {"natural", "bfs"}}}), packed::build, "packed"};
+}
+
+Variant diagonals_variant() {
+  return {"diagonals", "strips of diagonals, with shared patterns and values, and packed slices for the rest",
+          packed::parameters({{"fill", "entries, of 8, that make a diagonal worth storing", "4", {}, 1, kLanes}}),
+          packed::build, "diagonals"};
+}
+
+}  // namespace spmvlab

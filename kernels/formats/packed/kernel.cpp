@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <array>
+
+#include "kernels/formats/packed/layout.hpp"
+#include "kernels/simd/coded.hpp"
+
+namespace spmvlab::packed {
+namespace {
+
+enum class Mode { assemble, gather, mirror };
+
+struct Cursor {
+  const std::byte* control;
+  const std::byte* values;
+
+  template <class T>
+  const T* take(int64_t bytes = sizeof(T)) {
+    control += bytes;
+    return reinterpret_cast<const T*>(control - bytes);
+  }
+};
+
+template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
+[[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, const Product& p, double* slots) {
+  using Index = std::conditional_t<kIndexing == Indexing::far, int32_t, uint16_t>;
+  const Decoder<kCoding> decoder(window.table);
+  constexpr int kVectorBytes = vector_bytes(kCoding);
+  const double* const all_x = p.x;
+  double* const all_y = p.y;
+  const Reg alpha = splat(p.alpha);
+
+  for (int s = 0; s < batch.slices; ++s) {
+    const Slice slice = *at.take<Slice>();
+    const double* x = all_x + slice.first_column;
+    Reg own_x[kRows][kRegs];
+    if constexpr (kMode == Mode::mirror) {
+      const auto* row = at.take<uint16_t>(sizeof(uint16_t) * kLanes);
+      unrolled<kRows * kRegs>([&](int k) {
+        own_x[k / kRegs][k % kRegs] = assemble(all_x + window.first_row + k / kRegs, row + k % kRegs * kWidth);
+      });
+    }
+    const auto* index = at.take<Index>(index_bytes(kIndexing, slice.steps));
+    Reg sums[kRows][kRegs] = {};
+    for (int step = slice.steps; step > 0; --step) {
+      if constexpr (kVectorBytes >= 32) unrolled<kRows>([&](int r) { prefetch(at.values, kLookaheadBytes + r * kVectorBytes); });
+      if constexpr (kIndexing != Indexing::run) prefetch(index, kLookaheadBytes / 2);
+      unrolled<kRegs>([&](int reg) {
+        const Index* lanes = index + reg * kWidth;
+        Reg columns;
+        if constexpr (kIndexing == Indexing::run) {
+          columns = load(x + *index + reg * kWidth);
+        } else {
+          columns = kMode == Mode::gather ? gather(x, lanes) : assemble(x, lanes);
+        }
+        unrolled<kRows>([&](int r) { sums[r][reg] = decoder.fma(at.values + r * kVectorBytes, reg, columns, sums[r][reg]); });
+        if constexpr (kMode == Mode::mirror) {
+          Reg mirrored = splat(0);
+          unrolled<kRows>([&](int r) { mirrored = decoder.fma(at.values + r * kVectorBytes, reg, own_x[r][reg], mirrored); });
+          mirrored *= alpha;
+          double* y = all_y + slice.first_column;
+          const Indices<Index, kWidth> to(lanes);
+          unrolled<kWidth>([&](int lane) { y[to[lane]] += mirrored[lane]; });
+        }
+      });
+      index += kIndexing == Indexing::run ? 1 : kLanes;
+      at.values += kRows * kVectorBytes;
+    }
+    double* slot = slots + slice.slot;
+    if (kIndexing == Indexing::run || batch.wide) {
+      unrolled<kRows>([&](int r) {
+        unrolled<kRegs - 1>([&](int reg) { sums[r][0] += sums[r][reg + 1]; });
+        slot[r] += sum(sums[r][0]);
+      });
+    } else {
+      unrolled<kRows * kRegs>([&](int k) { store(slot + k * kWidth, sums[k / kRegs][k % kRegs]); });
+    }
+  }
+  return at;
+}
+
+using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, double*);
+
+template <Coding kCoding, int kRows, Mode kMode>
+BatchKernel by_indexing(Indexing indexing) {
+  if constexpr (kMode == Mode::assemble)
+    if (indexing == Indexing::run) return multiply_batch<kCoding, kRows, Indexing::run, kMode>;
+  return indexing == Indexing::near ? multiply_batch<kCoding, kRows, Indexing::near, kMode>
+                                    : multiply_batch<kCoding, kRows, Indexing::far, kMode>;
+}
+
+template <Coding kCoding, int kRows = 1>
+BatchKernel by_rows(Batch batch, Mode mode) {
+  if constexpr (kRows < kMostGroupRows)
+    if (batch.rows > kRows) return by_rows<kCoding, kRows + 1>(batch, mode);
+  // Only the combinations that can win are compiled: groups spend little on fetching x, and short values little on A.
+  if constexpr (kCoding == Coding::full)
+    if (mode == Mode::mirror) return by_indexing<kCoding, kRows, Mode::mirror>(batch.indexing);
+  if constexpr (kRows == 1)
+    if (mode == Mode::gather && batch.indexing != Indexing::run) return by_indexing<kCoding, 1, Mode::gather>(batch.indexing);
+  return by_indexing<kCoding, kRows, Mode::assemble>(batch.indexing);
+}
+
+void multiply_slices(const Window& window, Mode mode, const Product& p, double* slots) {
+  constexpr std::array kByCoding{by_rows<Coding::full>, by_rows<Coding::single>, by_rows<Coding::table>, by_rows<Coding::flag>};
+  for (int slot = 0; slot < window.wide_slots; slot += kWidth) store(slots + slot, splat(0));
+  Cursor at{window.control, window.values};
+  for (int b = 0; b < window.batches; ++b) {
+    const Batch batch = *at.take<Batch>();
+    at = kByCoding[static_cast<int>(window.coding)](batch, mode)(batch, at, window, p, slots);
+  }
+}
+
+enum class Store { plain, streaming, adding };
+
+/// Adds a pattern's diagonals to `kStrips` strips, whose sums hide each other's latency.
+template <int kStrips, bool kSameValues>
+void add_diagonals(const Strip* strips, const Common& common, const double* x, Reg* sums) {
+  const double* values[kStrips];
+  unrolled<kStrips>([&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
+  const Diagonal* pattern = common.patterns + strips->pattern;
+  for (const Diagonal *d = pattern + 1, *end = d + pattern->column; d < end; ++d) {
+    if (!kSameValues && d->column >= common.first_prefetched)
+      unrolled<kStrips>([&](int s) { prefetch(values[s] + d->values, common.strip_lookahead); });
+    unrolled<kStrips * kRegs>([&](int k) {
+      sums[k] = fma_stored(load(values[k / kRegs] + d->values + k % kRegs * kWidth), load(x + d->column + k * kWidth), sums[k]);
+    });
+  }
+}
+
+/// Walks the rows in their own order: adds each strip's diagonals to its rows' slots, and stores y.
+template <Store kStore>
+[[gnu::flatten]] void finish_window(const Window& whole, const Common& shared, Product p, const double* slots) {
+  const Window window = whole;
+  const Common common = shared;
+  const Reg alpha = splat(p.alpha);
+  const Reg beta = splat(p.beta);
+  const double* x = p.x + window.first_row;
+  double* y = p.y + window.first_row;
+
+  const auto finish = [&]<int kStrips>(int64_t row, const Strip* strips) {
+    Reg sums[kStrips * kRegs] = {};
+    if (window.x_ahead != 0) unrolled<kStrips>([&](int s) { prefetch(x + row + s * kLanes, 8 * int64_t{window.x_ahead}); });
+    if (window.slot != nullptr) {
+      prefetch(window.slot + row, kLookaheadBytes / 2);
+      unrolled<kStrips * kRegs>([&](int k) { sums[k] = assemble(slots, window.slot + row + k * kWidth); });
+    }
+    if (strips != nullptr) {
+      bool same_values = kStrips > 1;
+      unrolled<kStrips - 1>([&](int s) { same_values &= strips[s + 1].values == strips[0].values; });
+      if (same_values) {
+        add_diagonals<kStrips, true>(strips, common, x + row, sums);
+      } else {
+        add_diagonals<kStrips, false>(strips, common, x + row, sums);
+      }
+    }
+    unrolled<kStrips * kRegs>([&](int k) {
+      double* to = y + row + k * kWidth;
+      if constexpr (kStore == Store::plain) store(to, alpha * sums[k]);
+      if constexpr (kStore == Store::streaming) stream(to, alpha * sums[k]);
+      if constexpr (kStore == Store::adding) store(to, fma(beta, load(to), alpha * sums[k]));
+    });
+    return kStrips * kLanes;
+  };
+
+  constexpr int kTogether = kRegs <= 2 ? 4 : 2;
+  int64_t row = 0;
+  if (window.strips == nullptr)
+    while (row + kLanes <= window.rows) row += finish.template operator()<1>(row, nullptr);
+  while (row + kLanes <= window.rows) {
+    const Strip* strips = window.strips + row / kLanes;
+    bool together = row + kTogether * kLanes <= window.rows;
+    unrolled<kTogether - 1>([&](int s) { together = together && strips[s + 1].pattern == strips[0].pattern; });
+    row += together ? finish.template operator()<kTogether>(row, strips) : finish.template operator()<1>(row, strips);
+  }
+  for (; row < window.rows; ++row) finish_row(p, y + row, window.slot != nullptr ? slots[window.slot[row]] : 0);
+}
+
+}  // namespace
+
+template <>
+void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& common, Product p) {
+  alignas(64) double slots[kMostSlots];
+  const bool streaming = common.stream_y && p.beta == 0 && reinterpret_cast<uintptr_t>(p.y + windows->first_row) % 16 == 0;
+  const Mode fetch = common.use_gather ? Mode::gather : Mode::assemble;
+  for (const Window* window = windows; window < windows + count; ++window) {
+    multiply_slices(*window, window->mirrored ? Mode::mirror : fetch, p, slots);
+    if (window->mirrored || p.beta != 0) {
+      finish_window<Store::adding>(*window, common, {p.alpha, p.x, window->mirrored ? 1 : p.beta, p.y}, slots);
+    } else {
+      (streaming ? finish_window<Store::streaming> : finish_window<Store::plain>)(*window, common, p, slots);
+    }
+  }
+  if (streaming) end_streaming();
+}
+
+}  // namespace spmvlab::packed

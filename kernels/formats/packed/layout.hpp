@@ -1,0 +1,85 @@
+// What the builder of packed windows writes and the kernel reads.
+#pragma once
+
+#include "kernels/core/isa.hpp"
+#include "kernels/core/product.hpp"
+#include "kernels/core/value_coding.hpp"
+
+namespace spmvlab::packed {
+
+constexpr int kMostWindowRows = 4096;
+constexpr int kMostGroupRows = 6;
+/// Slices leave their sums in slots on the stack. Slot 0 stays zero, and each size of group may waste part of a slice.
+constexpr int kMostSlots = kMostWindowRows + kLanes * (1 + kMostGroupRows * (kMostGroupRows + 1) / 2);
+
+enum class Indexing : uint8_t {
+  near,  ///< 16 bits a lane, from the slice's first column
+  far,   ///< 32 bits a lane
+  run    ///< 16 bits a step, for consecutive columns
+};
+
+/// In a window's control stream, a Batch is followed by its slices.
+struct Batch {
+  uint8_t rows;  ///< of each group
+  Indexing indexing;
+  bool wide;
+  int32_t slices;
+};
+
+/// Followed by each lane's first row (16 bits, in a mirrored window only), and then by the indices of each step.
+/// In the value stream, a step has one vector for each row of the group.
+struct Slice {
+  int32_t first_column;
+  uint16_t steps;
+  uint16_t slot;
+};
+
+/// An odd number of run indices is padded, to keep what follows aligned.
+constexpr int64_t index_bytes(Indexing indexing, int64_t steps) {
+  return indexing == Indexing::run ? (steps + 1) / 2 * 4 : steps * kLanes * (indexing == Indexing::far ? 4 : 2);
+}
+
+/// One diagonal of a strip: where x is from the strip's first row, and the values from the strip's own.
+/// A pattern is a list of these, after one whose `column` says how many follow.
+struct Diagonal {
+  int32_t column;
+  int32_t values;
+
+  bool operator==(const Diagonal&) const = default;
+};
+
+struct Strip {
+  uint32_t pattern;
+  uint32_t values;  ///< in vectors
+};
+
+struct Window {
+  int64_t first_row = 0;
+  int32_t rows = 0;
+  /// Each entry (i, j) also stands for (j, i). The window adds to y, which earlier ones have set up to its last row.
+  bool mirrored = false;
+  Coding coding = Coding::full;
+  int32_t batches = 0;
+  int32_t wide_slots = 0;  ///< these come first, and are added to
+  int32_t x_ahead = 0;  ///< if not 0, how far ahead of each row to prefetch x, for the windows that follow
+  const std::byte* control = nullptr;
+  const std::byte* values = nullptr;
+  const double* table = nullptr;
+  const uint16_t* slot = nullptr;  ///< for each row; null if there are no slices
+  const Strip* strips = nullptr;   ///< for each 8 rows; null if there are no diagonals
+};
+
+/// What the windows of a part share.
+struct Common {
+  const Diagonal* patterns = nullptr;
+  const double* strip_values = nullptr;
+  int32_t strip_lookahead = 0;   ///< how many bytes ahead to prefetch values
+  int32_t first_prefetched = 0;  ///< on the diagonals from this offset on
+  bool use_gather = false;
+  bool stream_y = false;
+};
+
+template <Isa>
+void multiply_windows(const Window* windows, int64_t count, const Common& common, Product p);
+
+}  // namespace spmvlab::packed

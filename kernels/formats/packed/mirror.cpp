@@ -1,0 +1,84 @@
+#include "kernels/formats/packed/mirror.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/error.hpp"
+#include "kernels/core/hash.hpp"
+#include "kernels/core/structure.hpp"
+#include "kernels/simd/lanes.hpp"
+
+namespace spmvlab::packed {
+namespace {
+
+std::vector<int64_t> frequent_distances(const CsrView& a, Range rows, int least_fill) {
+  constexpr int64_t kLongestSampledRow = 256;
+  const int64_t samples = std::min<int64_t>(rows.size(), 512);
+  std::vector<int64_t> seen;
+  for (int64_t s = 0; s < samples; ++s) {
+    const Range stratum = even_share(rows.size(), s, samples);
+    const int64_t row = rows.begin + stratum.begin + static_cast<int64_t>(random_word(0, s) % stratum.size());
+    for (int64_t k = a.start[row]; k < a.start[row + 1] && a.length(row) <= kLongestSampledRow; ++k)
+      seen.insert(seen.end(), a.col[k] == row ? 2 : 1, std::abs(a.col[k] - row));
+  }
+  std::ranges::sort(seen);
+  std::vector<int64_t> distances;
+  for (auto first = seen.begin(); first != seen.end() && *first <= rows.size() / 2;) {
+    const auto last = std::upper_bound(first, seen.end(), *first);
+    if ((last - first) * kLanes >= 2 * samples * least_fill) distances.push_back(*first);
+    first = last;
+  }
+  return distances;
+}
+
+}  // namespace
+
+MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fill)
+    : distances_(frequent_distances(a, rows, least_fill)) {
+  int64_t size = 0;
+  for (const int64_t distance : distances_) {
+    starts_.push_back(size);
+    // Each starts on another line of a page than the one before, or all would compete for one cache set.
+    size += round_up(rows.size() + distance, 512) + 5 * kLanes;
+  }
+  if (size > kMaxDimension) throw Unsuitable("one thread's diagonals would hold 2^31 or more values");
+  values = Buffer<double>(size, kPadding);
+
+  struct Line {
+    int64_t offset;
+    double* values;
+  };
+  std::vector<Line> lines;
+  for (const int64_t distance : distances_) {
+    if (distance > 0) lines.insert(lines.begin(), {-distance, values.data() + *start_of(-distance)});
+    lines.push_back({distance, values.data() + *start_of(distance)});
+  }
+  lines.push_back({INT64_MAX, nullptr});
+
+  int64_t unmatched = 0;
+  bool equal = true;
+  for (int64_t row = rows.begin; row < rows.end && equal; ++row) {
+    const Line* line = lines.data();
+    for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k) {
+      while (line->offset < a.col[k] - row) ++line;
+      if (line->offset != a.col[k] - row) continue;
+      double& cell = line->values[row - rows.begin];
+      const bool has_mirror = line->offset != 0 && rows.contains(a.col[k]);
+      if (has_mirror && line->offset < 0) {
+        equal = equal && bits_of(cell) == bits_of(stored_value(a.val[k]));
+        --unmatched;
+      } else {
+        cell = stored_value(a.val[k]);
+        unmatched += has_mirror;
+      }
+    }
+  }
+  if (!equal || unmatched != 0) throw Unsuitable("the matrix is not symmetric");
+}
+
+std::optional<int32_t> MirroredDiagonals::start_of(int64_t offset) const {
+  const auto found = std::ranges::lower_bound(distances_, std::abs(offset));
+  if (found == distances_.end() || *found != std::abs(offset)) return std::nullopt;
+  return starts_[found - distances_.begin()] + std::max<int64_t>(offset, 0);
+}
+
+}  // namespace spmvlab::packed

@@ -1,0 +1,113 @@
+#include "kernels/formats/packed/renumbering.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/parallel.hpp"
+
+namespace spmvlab::packed {
+namespace {
+
+/// Rows come in no order, so each is asked for ahead: first where it starts, and then its entries.
+void prefetch_rows(const CsrView& a, const int32_t* next, int64_t left, bool with_values) {
+  if (left > 16) __builtin_prefetch(a.start + next[16]);
+  if (left <= 8) return;
+  const int64_t first = a.start[next[8]];
+  for (const int64_t k : {first, first + 15}) __builtin_prefetch(a.col + k);
+  for (int64_t k = first; with_values && k < first + 24; k += 8) __builtin_prefetch(a.val + k);
+}
+
+/// Appends to `order` all that can be reached from `root` and is not yet `seen`. `order` has a place to spare.
+int64_t search(const CsrView& a, int32_t root, int32_t* order, int64_t found, std::vector<uint64_t>& seen) {
+  const auto visit = [&](int32_t vertex) {
+    order[found] = vertex;
+    found += static_cast<int64_t>(~seen[vertex >> 6] >> (vertex & 63) & 1);
+    seen[vertex >> 6] |= uint64_t{1} << (vertex & 63);
+  };
+  int64_t next = found;
+  for (visit(root); next < found; ++next) {
+    prefetch_rows(a, order + next, found - next, false);
+    std::for_each(a.col + a.start[order[next]], a.col + a.start[order[next] + 1], visit);
+  }
+  return found;
+}
+
+/// to[i] = alpha from[index[i]] + beta to[i], for a share of the indices.
+void permute(const Buffer<int32_t>& index, Range share, Product p) {
+  constexpr int kAhead = 32;
+  for (int64_t i = share.begin; i < share.end; ++i) {
+    __builtin_prefetch(p.x + index[std::min(i + kAhead, share.end - 1)], 0, 1);
+    finish_row(p, p.y + i, p.x[index[i]]);
+  }
+}
+
+}  // namespace
+
+Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows + 1), new_of_old_(a.rows), start_(a.rows + 1) {
+  // A first search ends at the rim. Levels that grow from there are narrower than those around the middle.
+  std::vector<uint64_t> seen(ceil_div(a.rows, 64));
+  int64_t found = 0;
+  if (a.rows > 0) {
+    const int32_t rim = old_of_new_[search(a, 0, old_of_new_.data(), 0, seen) - 1];
+    std::ranges::fill(seen, 0);
+    found = search(a, rim, old_of_new_.data(), 0, seen);
+  }
+  for (int32_t root = 0; found < a.rows; ++root) found = search(a, root, old_of_new_.data(), found, seen);
+  old_of_new_.truncate(a.rows);
+
+  for_each_share(a.rows, [&](Range share) {
+    for (int64_t row = share.begin; row < share.end; ++row) {
+      new_of_old_[old_of_new_[row]] = static_cast<int32_t>(row);
+      start_[row + 1] = a.length(old_of_new_[row]);
+    }
+  });
+  start_[0] = 0;
+  for (int64_t row = 0; row < a.rows; ++row) start_[row + 1] += start_[row];
+}
+
+void Renumbering::fetch(int64_t first, std::span<Row> rows, Leftovers& room) const {
+  const int64_t base = start_[first];
+  const auto [col, val] = room.reset(start_[first + std::ssize(rows)] - base);
+  // Three passes, so that the misses of each overlap: the rows, their new columns, and the sort.
+  for (int64_t i = first; i < first + std::ssize(rows); ++i) {
+    prefetch_rows(a_, &old_of_new_[i], a_.rows - i, true);
+    const int64_t from = a_.start[old_of_new_[i]];
+    rows[i - first] = {col + (start_[i] - base), a_.val + from, start_[i + 1] - start_[i]};
+    std::copy_n(a_.col + from, rows[i - first].length, col + (start_[i] - base));
+  }
+  std::for_each(col, col + (start_[first + std::ssize(rows)] - base), [&](int32_t& column) { column = new_of_old_[column]; });
+  std::vector<uint64_t> keys;
+  for (Row& row : rows) {
+    keys.resize(row.length);
+    for (int64_t k = 0; k < row.length; ++k) keys[k] = uint64_t{static_cast<uint32_t>(row.col[k])} << 32 | k;
+    std::ranges::sort(keys);
+    const int64_t at = row.col - col;
+    for (int64_t k = 0; k < row.length; ++k) {
+      col[at + k] = static_cast<int32_t>(keys[k] >> 32);
+      val[at + k] = row.val[keys[k] & UINT32_MAX];
+    }
+    row.val = val + at;
+  }
+}
+
+std::unique_ptr<Operator> Renumbering::surround(Stage parts) {
+  const auto old_of_new = std::make_shared<const Buffer<int32_t>>(std::move(old_of_new_));
+  const auto new_of_old = std::make_shared<const Buffer<int32_t>>(std::move(new_of_old_));
+  const int64_t y_at = round_up(a_.rows, kLanes);
+  std::vector<Stage> stages(3);
+  for (int64_t p = 0; p < std::ssize(parts); ++p) {
+    const Range share = even_share(a_.rows, p, std::ssize(parts));
+    // Beyond what a direct product moves: an index, and a vector that is written and then read.
+    const Traffic moved = Traffic::reading(4 * share.size()) + Traffic::storing(8 * share.size()) + Traffic{8 * share.size()};
+    stages[0].push_back(part_that_runs(moved, [=](const Call& call) { permute(*old_of_new, share, {1, call.product.x, 0, call.scratch}); }));
+    const std::shared_ptr<const Part> part = std::move(parts[p]);
+    stages[1].push_back(part_that_runs(part->traffic(), [=](const Call& call) {
+      part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling});
+    }));
+    stages[2].push_back(part_that_runs(moved, [=](const Call& call) {
+      permute(*new_of_old, share, {call.product.alpha, call.scratch + y_at, call.product.beta, call.product.y});
+    }));
+  }
+  return staged_operator(std::move(stages), 2 * y_at);
+}
+
+}  // namespace spmvlab::packed
