@@ -20,9 +20,9 @@ const std::vector<Variant>& catalog() {
       csr_gather_variant(Isa::avx512),
       csc_scatter_variant(),
       sell_variant(),
- packed_variant(),
- diagonals_variant(),
- bins_variant(),
+      packed_variant(),
+      diagonals_variant(),
+      bins_variant(),
       auto_variant(),
   };
   return variants;

@@ -40,8 +40,18 @@ foreach isa : isa_arguments
 endforeach
 
 kernels_library = static_library('kernels',
-  'catalog.cpp', 'tuner/tuner.cpp',
+  'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
-  'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp',
+  'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp', 'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)
+
+library = shared_library('spmvlab', 'library/c_api.cpp', 'library/updatable.cpp',
+  dependencies: kernels, version: meson.project_version(), install: true,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'library/exports.map',
+  link_depends: 'library/exports.map')
+spmvlab_dep = declare_dependency(link_with: library, include_directories: 'include')
+install_headers('include/spmvlab/plugin.h', 'include/spmvlab/spmvlab.h', 'include/spmvlab/spmvlab.hpp', subdir: 'spmvlab')
+# The run path spares users of a private prefix from setting LD_LIBRARY_PATH.
+import('pkgconfig').generate(name: 'spmvlab', description: 'Sparse matrix-vector products',
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lspmvlab'])

@@ -20,6 +20,7 @@ subdir('runtime/machine')
 subdir('runtime/counters')
 subdir('analysis')
 subdir('cli')
+subdir('install')
 
 foreach name, source : {
   'layers': 'layers_test.cpp',

@@ -86,10 +86,12 @@ class Mkl {
     sparse_matrix_t made = nullptr;
     if (block > 1) {
       gather_blocks(kept, block);
-      check(mkl_sparse_d_create_bsr(&made, SPARSE_INDEX_BASE_ZERO, SPARSE_LAYOUT_ROW_MAJOR, rows, cols, block, kept.start.data(), kept.start.data() + 1, kept.col.data(), kept.val.data()),
+      check(mkl_sparse_d_create_bsr(&made, SPARSE_INDEX_BASE_ZERO, SPARSE_LAYOUT_ROW_MAJOR, rows, cols, block,
+                                    kept.start.data(), kept.start.data() + 1, kept.col.data(), kept.val.data()),
             "mkl_sparse_d_create_bsr");
     } else {
-      check(mkl_sparse_d_create_csr(&made, SPARSE_INDEX_BASE_ZERO, rows, cols, kept.start.data(), kept.start.data() + 1, kept.col.data(), kept.val.data()),
+      check(mkl_sparse_d_create_csr(&made, SPARSE_INDEX_BASE_ZERO, rows, cols, kept.start.data(), kept.start.data() + 1,
+                                    kept.col.data(), kept.val.data()),
             "mkl_sparse_d_create_csr");
     }
     a_.reset(made);

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,6 +50,9 @@ class Workspace {
 /// Called now and then during a product, on the calling thread: a chance to make MPI progress.
 using Poll = std::function<void()>;
 
+/// Arrays that hold an operator's values as doubles, and else only padding; nothing if some are kept in another way.
+using ValueArrays = std::optional<std::vector<std::span<double>>>;
+
 /// A prepared matrix. It is immutable, so any number of threads may multiply by it, each with its own Workspace.
 class Operator {
  public:
@@ -56,6 +61,8 @@ class Operator {
   /// Runs on the caller's OpenMP team, of any size, and gives the same bits every time.
   virtual void multiply(const Product& product, Workspace& workspace, const Poll& poll) const = 0;
   virtual Traffic traffic() const = 0;
+  /// For the owner, who may overwrite the values while nobody multiplies.
+  virtual ValueArrays value_arrays() { return std::nullopt; }
 };
 
 /// An operator, with the spec that builds it again.

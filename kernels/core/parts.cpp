@@ -33,6 +33,18 @@ class StagedOperator final : public Operator {
     return total;
   }
 
+  ValueArrays value_arrays() override {
+    std::vector<std::span<double>> all;
+    for (const Stage& stage : stages_) {
+      for (const auto& part : stage) {
+        const ValueArrays arrays = part->value_arrays();
+        if (!arrays) return std::nullopt;
+        all.insert(all.end(), arrays->begin(), arrays->end());
+      }
+    }
+    return all;
+  }
+
  private:
   void run_share(Call call, size_t thread, size_t team) const {
     if (thread != 0) call.polling = nullptr;
@@ -51,14 +63,17 @@ class StagedOperator final : public Operator {
 
 class FunctionPart final : public Part {
  public:
-  FunctionPart(Traffic traffic, std::function<void(const Call&)> work) : traffic_(traffic), work_(std::move(work)) {}
+  FunctionPart(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values)
+      : traffic_(traffic), work_(std::move(work)), values_(std::move(values)) {}
 
   void run(const Call& call) const override { work_(call); }
   Traffic traffic() const override { return traffic_; }
+  ValueArrays value_arrays() override { return values_; }
 
  private:
   Traffic traffic_;
   std::function<void(const Call&)> work_;
+  ValueArrays values_;
 };
 
 // A row costs about as much as two entries: its loop must start, and its result be stored.
@@ -66,8 +81,8 @@ int64_t work_before(const CsrView& a, int64_t row) { return a.start[row] + 2 * r
 
 }  // namespace
 
-std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work) {
-  return std::make_unique<FunctionPart>(traffic, std::move(work));
+std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values) {
+  return std::make_unique<FunctionPart>(traffic, std::move(work), std::move(values));
 }
 
 std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scratch_words) {

@@ -30,10 +30,12 @@ class Part {
   virtual ~Part() = default;
   virtual void run(const Call& call) const = 0;
   virtual Traffic traffic() const = 0;
+  virtual ValueArrays value_arrays() { return std::nullopt; }
 };
 
 /// A part that is just a function.
-std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work);
+std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work,
+                                     ValueArrays values = ValueArrays(std::in_place));
 
 using Stage = std::vector<std::unique_ptr<Part>>;
 

@@ -5,27 +5,8 @@
 namespace spmvlab {
 
 bool symmetric_within(const CsrView& a, Range block) {
-  if (block.end > a.cols) return false;
-  // Rows are met in order, so each entry below the diagonal mirrors the first unclaimed one above it in its column's
-  // row.
-  Buffer<int64_t> unclaimed(block.size());
-  int64_t unmatched = 0;
-  for (int64_t row = block.begin; row < block.end; ++row) {
-    const int64_t end = a.start[row + 1];
-    int64_t k = a.start[row];
-    while (k < end && a.col[k] < block.begin) ++k;
-    for (; k < end && a.col[k] < row; ++k, --unmatched) {
-      const int64_t mirror = unclaimed[a.col[k] - block.begin]++;
-      if (mirror >= a.start[a.col[k] + 1] || a.col[mirror] != row || bits_of(a.val[mirror]) != bits_of(a.val[k]))
-        return false;
-    }
-    if (k < end && a.col[k] == row) ++k;
-    unclaimed[row - block.begin] = k;
-    int64_t last = end;
-    while (last > k && a.col[last - 1] >= block.end) --last;
-    unmatched += last - k;
-  }
-  return unmatched == 0;
+  return for_each_mirror(a, block,
+                         [&](int64_t lower, int64_t upper) { return bits_of(a.val[lower]) == bits_of(a.val[upper]); });
 }
 
 Dictionary::Dictionary(int limit)

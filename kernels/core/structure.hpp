@@ -11,6 +11,32 @@ namespace spmvlab {
 
 inline uint64_t bits_of(double value) { return std::bit_cast<uint64_t>(value); }
 
+/// Calls `accept(lower, upper)` for each pair of entries that mirror each other in a square block on the diagonal.
+/// False as soon as it refuses one, or if some entry of the block has no mirror.
+template <class Accept>
+bool for_each_mirror(const CsrView& a, Range block, Accept accept) {
+  if (block.end > a.cols) return false;
+  // Rows are met in order, so each entry below the diagonal mirrors the first unclaimed one above it in its column's
+  // row.
+  Buffer<int64_t> unclaimed(block.size());
+  int64_t unmatched = 0;
+  for (int64_t row = block.begin; row < block.end; ++row) {
+    const int64_t end = a.start[row + 1];
+    int64_t k = a.start[row];
+    while (k < end && a.col[k] < block.begin) ++k;
+    for (; k < end && a.col[k] < row; ++k, --unmatched) {
+      const int64_t mirror = unclaimed[a.col[k] - block.begin]++;
+      if (mirror >= a.start[a.col[k] + 1] || a.col[mirror] != row || !accept(k, mirror)) return false;
+    }
+    if (k < end && a.col[k] == row) ++k;
+    unclaimed[row - block.begin] = k;
+    int64_t last = end;
+    while (last > k && a.col[last - 1] >= block.end) --last;
+    unmatched += last - k;
+  }
+  return unmatched == 0;
+}
+
 /// Whether the square block on the diagonal with these rows and columns equals its transpose.
 bool symmetric_within(const CsrView& a, Range block);
 

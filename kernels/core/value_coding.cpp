@@ -34,7 +34,7 @@ Coding ValueCoder::coding() const {
   return short_ ? Coding::single : Coding::full;
 }
 
-std::byte* ValueCoder::encode(const double* values, int64_t vectors, std::byte* to) {
+void ValueCoder::encode(const double* values, int64_t vectors, std::byte* to) {
   const int64_t count = vectors * kLanes;
   switch (coding()) {
     case Coding::full:
@@ -54,7 +54,6 @@ std::byte* ValueCoder::encode(const double* values, int64_t vectors, std::byte* 
         to[v] = static_cast<std::byte>(flags);
       }
   }
-  return to + vectors * vector_bytes(coding());
 }
 
 }  // namespace spmvlab

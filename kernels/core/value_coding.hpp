@@ -33,7 +33,7 @@ class ValueCoder {
   const std::vector<double>& table() const { return dictionary_.values(); }
 
   /// `values` are whole vectors of kPadding and of surveyed values as `stored_value` gives them.
-  std::byte* encode(const double* values, int64_t vectors, std::byte* to);
+  void encode(const double* values, int64_t vectors, std::byte* to);
 
  private:
   Dictionary dictionary_;

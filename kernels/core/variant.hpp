@@ -13,10 +13,14 @@
 
 namespace spmvlab {
 
+/// The last-level cache that this thread uses, or a typical size if the system does not say.
+int64_t last_level_cache_bytes();
+
 /// What an operator is built for. The defaults describe the calling thread.
 struct Target {
   int parts = omp_get_max_threads();
   Isa isa = usable_isa();
+  int64_t last_cache_bytes = last_level_cache_bytes();
   std::function<double()> clock_seconds = omp_get_wtime;
 };
 

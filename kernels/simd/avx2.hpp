@@ -16,6 +16,7 @@ inline __m128i first(int count) { return _mm_cmpgt_epi32(_mm_set1_epi32(count), 
 inline Reg splat(double value) { return _mm256_set1_pd(value); }
 inline Reg fma(Reg a, Reg b, Reg c) { return _mm256_fmadd_pd(a, b, c); }
 inline Reg fma_stored(Reg value, Reg x, Reg sum) {
+  asm("" : "+x"(value));  // or the compiler loads it twice
   const __m256i padding = _mm256_cmpeq_epi64(_mm256_castpd_si256(value), _mm256_set1_epi64x(INT64_MIN));
   return fma(value, _mm256_andnot_pd(_mm256_castsi256_pd(padding), x), sum);
 }

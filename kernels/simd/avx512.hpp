@@ -15,6 +15,7 @@ inline __mmask8 first(int count) { return _bzhi_u32(0xFF, count); }
 inline Reg splat(double value) { return _mm512_set1_pd(value); }
 inline Reg fma(Reg a, Reg b, Reg c) { return _mm512_fmadd_pd(a, b, c); }
 inline Reg fma_stored(Reg value, Reg x, Reg sum) {
+  asm("" : "+v"(value));  // or the compiler loads it twice
   const __mmask8 stored = _mm512_cmpneq_epi64_mask(_mm512_castpd_si512(value), _mm512_set1_epi64(INT64_MIN));
   return _mm512_mask3_fmadd_pd(value, x, sum, stored);
 }

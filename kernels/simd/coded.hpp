@@ -17,8 +17,10 @@ class Decoder {
   [[gnu::always_inline]] Reg fma(const std::byte* codes, int reg, Reg x, Reg sum) const {
     const int lane = reg * kWidth;
     if constexpr (kCoding == Coding::flag) return fma_where(static_cast<unsigned>(*codes) >> lane, only_, x, sum);
-    if constexpr (kCoding == Coding::full) return fma_stored(load(reinterpret_cast<const double*>(codes) + lane), x, sum);
-    if constexpr (kCoding == Coding::single) return fma_stored(widen(reinterpret_cast<const float*>(codes) + lane), x, sum);
+    if constexpr (kCoding == Coding::full)
+      return fma_stored(load(reinterpret_cast<const double*>(codes) + lane), x, sum);
+    if constexpr (kCoding == Coding::single)
+      return fma_stored(widen(reinterpret_cast<const float*>(codes) + lane), x, sum);
     return fma_stored(assemble(table_, reinterpret_cast<const uint8_t*>(codes) + lane), x, sum);
   }
 

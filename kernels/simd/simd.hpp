@@ -23,6 +23,15 @@ inline Reg load(const double* from) {
 }
 inline void store(double* to, Reg a) { std::memcpy(to, &a, sizeof a); }
 
+/// Keeps the compiler from dropping or merging the work that made `value`, at no cost.
+inline void keep(Reg& value) {
+#ifdef __x86_64__
+  asm volatile("" : "+v"(value));
+#else
+  asm volatile("" : "+w"(value));
+#endif
+}
+
 /// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, a few times over.
 constexpr int kLookaheadBytes = 12 << 10;
 

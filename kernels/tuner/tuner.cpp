@@ -1,43 +1,155 @@
 #include "kernels/tuner/tuner.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdio>
 
 #include "kernels/catalog.hpp"
-#include "kernels/core/reference.hpp"
+#include "kernels/core/error.hpp"
+#include "kernels/core/parallel.hpp"
+#include "kernels/tuner/candidates.hpp"
 
 namespace spmvlab {
 namespace {
 
-Prepared tune(const CsrView& a, const Spec&, const Target& target) {
-  Buffer<double> x(a.cols);
-  Buffer<double> y(a.rows);
-  for (int64_t j = 0; j < a.cols; ++j) x[j] = test_value(j);
-  Workspace workspace;
-  const auto seconds = [&](const Operator& op) {
-    double best = 1e300;
-    for (int repeat = 0; repeat < (a.nnz() < 1'000'000 ? 30 : 3); ++repeat) {
-      const double begin = target.clock_seconds();
-      op.multiply({1, x.data(), 0, y.data()}, workspace, {});
-      best = std::min(best, target.clock_seconds() - begin);
-    }
-    return best;
-  };
-  Prepared best;
-  double best_seconds = 0;
-  for (const char* spec :
-       {"csr-scalar", "csr-unrolled", "sell:sigma=1", "sell", "sell:sigma=8192", "sell:load=gather"}) {
-    Prepared next = Kernel::parse(spec).prepare(a, target);
-    const double next_seconds = seconds(*next.op);
-    if (best.op && next_seconds >= best_seconds) continue;
-    best = std::move(next);
-    best_seconds = next_seconds;
+// Budgets are in plain CSR products. What is promised is 150, or 50 ms; the rest is for builds that take longer than
+// those before them.
+constexpr double kMostProducts = 105;
+constexpr double kAlwaysAllowedSeconds = 0.03;
+constexpr double kSavedByEachCall = 0.4;
+constexpr double kProductsToEncode = 25;
+/// Beyond the caller's arrays, as a multiple of them. Small matrices may take more.
+constexpr double kMostMemory = 1.6;
+constexpr double kAlwaysAllowedBytes = 16 << 20;
+
+constexpr const char* kPlain = "csr-scalar";
+
+/// Keeps the fastest operator so far, and lets others challenge it.
+class Contest {
+ public:
+  Contest(const CsrView& a, const Target& target, int64_t calls)
+      : a_(a), target_(target), began_(now()), x_(a.cols), y_(a.rows) {
+    for_each_share(a.cols, [&](Range share) { std::fill_n(x_.data() + share.begin, share.size(), 1); });
+    for_each_share(a.rows, [&](Range share) { std::fill_n(y_.data() + share.begin, share.size(), 0); });
+    best_ = build(Kernel::parse(kPlain));
+    plain_seconds_ = best_.seconds = fastest_of(*best_.prepared.op, 2);
+    budget_ = calls == 0 ? std::max(kMostProducts * plain_seconds_, kAlwaysAllowedSeconds)
+                         : std::min(kMostProducts, kSavedByEachCall * static_cast<double>(calls)) * plain_seconds_;
   }
-  best.why = "the fastest candidate in a brief timing";
-  return best;
+
+  const std::string& best_spec() const { return best_.prepared.spec; }
+  double best_bytes() const { return best_.bytes; }
+
+  /// `bytes` is about what the challenger will hold.
+  void challenge(const Spec& spec, double bytes) {
+    const double csr_bytes = static_cast<double>(12 * a_.nnz() + 8 * a_.rows);
+    const double room =
+        std::max(kMostMemory * csr_bytes, kAlwaysAllowedBytes) - static_cast<double>(x_.bytes() + y_.bytes());
+    const bool crowded = best_.bytes + bytes > room;
+    const double rebuilding = crowded || !best_.prepared.op ? best_.build_seconds : 0;
+    // The first encoding is always tried, as the budget is meant for it.
+    if (timed_ > 1 && now() - began_ + longest_challenge_ + rebuilding > budget_) return;
+    if (crowded) drop_best();
+
+    const double begin = now();
+    try {
+      Entrant next = build(Kernel::parse(spec.str()));
+      next.seconds = fastest_of(*next.prepared.op, 3);
+      // The machine may have changed pace since the best was timed.
+      if (best_.prepared.op && next.seconds > 0.7 * best_.seconds && next.seconds < 1.3 * best_.seconds) {
+        best_.seconds = fastest_of(*best_.prepared.op, 2);
+        next.seconds = std::min(next.seconds, fastest_of(*next.prepared.op, 1));
+      }
+      if (next.seconds < 0.99 * best_.seconds) best_ = std::move(next);
+      ++timed_;
+    } catch (const Unsuitable&) {
+      ++declined_;  // the samples promised more than the matrix holds
+    }
+    longest_challenge_ = std::max(longest_challenge_, now() - begin);
+  }
+
+  Prepared winner(const std::string& findings) {
+    if (!best_.prepared.op) best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
+    char verdict[100];
+    std::snprintf(verdict, sizeof verdict, "; the fastest of %d timed (%d declined), at %.1f times plain CSR", timed_,
+                  declined_, plain_seconds_ / best_.seconds);
+    best_.prepared.why = findings + verdict;
+    return std::move(best_.prepared);
+  }
+
+ private:
+  struct Entrant {
+    Prepared prepared;
+    double build_seconds = 0;
+    double bytes = 0;
+    double seconds = 0;
+  };
+
+  double now() const { return target_.clock_seconds(); }
+
+  Entrant build(const Kernel& kernel) {
+    const double begin = now();
+    Entrant entrant{kernel.prepare(a_, target_)};
+    entrant.build_seconds = now() - begin;
+    entrant.bytes = static_cast<double>(entrant.prepared.op->traffic().resident_bytes - y_.bytes());
+    return entrant;
+  }
+
+  void drop_best() {
+    best_.prepared.op.reset();
+    workspace_ = {};
+  }
+
+  /// The best of some samples, after one that warms the caches and trains the branch predictor.
+  double fastest_of(const Operator& op, int samples) {
+    constexpr int64_t kSampleEntries = 400'000;
+    const int64_t repeats = std::clamp<int64_t>(kSampleEntries / (a_.nnz() + a_.rows + 1), 1, 16);
+    double fastest = INFINITY;
+    for (int sample = 0; sample <= samples; ++sample) {
+      const double begin = now();
+      for (int64_t i = 0; i < repeats; ++i) op.multiply({1, x_.data(), 0, y_.data()}, workspace_, {});
+      if (sample > 0) fastest = std::min(fastest, (now() - begin) / static_cast<double>(repeats));
+    }
+    return fastest;
+  }
+
+  const CsrView& a_;
+  const Target& target_;
+  double began_;
+  Buffer<double> x_;
+  Buffer<double> y_;
+  Workspace workspace_;
+  Entrant best_;
+  double plain_seconds_;
+  double budget_;
+  double longest_challenge_ = 0;
+  int timed_ = 1;
+  int declined_ = 0;
+};
+
+Prepared tune(const CsrView& a, const Spec& spec, const Target& target) {
+  const int64_t calls = spec.integer("calls");
+  if (a.nnz() == 0 || (calls > 0 && kSavedByEachCall * static_cast<double>(calls) < kProductsToEncode)) {
+    Prepared plain = Kernel::parse(kPlain).prepare(a, target);
+    plain.why = a.nnz() == 0 ? "no entries" : "too few calls to repay an encoding";
+    return plain;
+  }
+  Contest contest(a, target, calls);
+  const Features features(a);
+  for (const Candidate& candidate : shortlist(a, features, target))
+    contest.challenge(candidate.spec, candidate.bytes * static_cast<double>(a.nnz()));
+  for (const auto& [key, value] : refinements(a, features, target, Spec::parse(contest.best_spec())))
+    contest.challenge(Spec::parse(contest.best_spec()).set(key, value), contest.best_bytes());
+  return contest.winner(features.describe());
 }
 
 }  // namespace
 
-Variant auto_variant() { return {"auto", "times the candidates and keeps the fastest", {}, tune}; }
+Variant auto_variant() {
+  return {"auto",
+          "inspects the matrix, times the encodings that suit it, and keeps the fastest",
+          {{"calls", "products to come, which must repay the set-up; 0 for very many", "0", {}, 0, int64_t{1} << 60}},
+          tune};
+}
 
 }  // namespace spmvlab

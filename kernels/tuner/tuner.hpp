@@ -4,7 +4,7 @@
 
 namespace spmvlab {
 
-/// `auto`: times the candidate kernels on the matrix and keeps the fastest.
+/// `auto`: samples the matrix, shortlists encodings by a cost model, and times them for as long as its budget lasts.
 Variant auto_variant();
 
 }  // namespace spmvlab

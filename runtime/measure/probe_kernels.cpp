@@ -8,15 +8,6 @@ namespace {
 constexpr int kStreams = 4;
 constexpr int kLinesOfStream = kSweepLines / kStreams;
 
-/// Keeps the compiler from dropping or merging the work that made `value`, at no cost.
-inline void keep(Reg& value) {
-#ifdef __x86_64__
-  asm volatile("" : "+v"(value));
-#else
-  asm volatile("" : "+w"(value));
-#endif
-}
-
 template <bool kWrites>
 void sweep(double* data, int64_t steps, int written_lines) {
   const int64_t stream_words = steps * kLinesOfStream * kLanes;

@@ -1,3 +1,8 @@
 test('kernels',
-  executable('test-kernels', 'conformance_test.cpp', 'core_test.cpp', dependencies: test_support, kwargs: test_program),
+  executable('test-kernels', 'conformance_test.cpp', 'core_test.cpp', 'encodings_test.cpp',
+    dependencies: [test_support, sources], kwargs: test_program),
+  kwargs: test_run)
+
+test('library',
+  executable('test-library', 'library_test.cpp', dependencies: [test_support, sources, spmvlab_dep], kwargs: test_program),
   kwargs: test_run)

@@ -106,8 +106,8 @@ void Tiles::lay_out() {
   const int64_t parts = std::ssize(bins_of_part);
   bands_of_part.resize(parts);
   for (int64_t b = 0, first = 0; b < std::ssize(bands); first += bands[b++].vectors) {
-    bands[b] = {b << shift, bands[b].vectors, column_offset.data() + first * kLanes, values.data() + first * value_bytes,
-                destination.data() + first};
+    bands[b] = {b << shift, bands[b].vectors, column_offset.data() + first * kLanes,
+                values.data() + first * value_bytes, destination.data() + first};
     Range& share = bands_of_part[(first + bands[b].vectors / 2) * parts / (vectors + 1)];
     share = {share.size() == 0 ? b : share.begin, b + 1};
   }
@@ -152,7 +152,7 @@ void Tiles::fill(const CsrView& a, Range own_bins) {
 
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto given = static_cast<int>(spec.integer("tile"));
-  const auto tiles = std::make_shared<const Tiles>(a, given > 0 ? given : fitting_shift(a), target.parts);
+  const auto tiles = std::make_shared<Tiles>(a, given > 0 ? given : fitting_shift(a), target.parts);
   const int64_t sums_words = (1 << tiles->shift) + kLanes;
   const auto multiply = SPMVLAB_KERNEL_FOR(target.isa, multiply_band);
   const auto add_up = SPMVLAB_KERNEL_FOR(target.isa, add_up_bin);
@@ -161,14 +161,20 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   Traffic traffic = Traffic::reading(tiles->column_offset.bytes() + tiles->values.bytes() + tiles->destination.bytes() +
                                      tiles->row_offset.bytes()) +
                     Traffic::storing(8 * (tiles->products() + a.rows));
+  ValueArrays values;
+  if (tiles->coder.coding() == Coding::full)
+    values = std::vector{std::span(reinterpret_cast<double*>(tiles->values.data()), tiles->products())};
   std::vector<Stage> stages(2);
   for (int part = 0; part < target.parts; ++part) {
-    stages[0].push_back(part_that_runs(std::exchange(traffic, {}), [=](const Call& call) {
-      for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b) {
-        multiply(tiles->bands[b], tiles->coder.coding(), tiles->coder.table().data(), call.product.x, call.scratch);
-        call.poll();
-      }
-    }));
+    stages[0].push_back(part_that_runs(
+        std::exchange(traffic, {}),
+        [=](const Call& call) {
+          for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b) {
+            multiply(tiles->bands[b], tiles->coder.coding(), tiles->coder.table().data(), call.product.x, call.scratch);
+            call.poll();
+          }
+        },
+        std::exchange(values, ValueArrays(std::in_place))));
     stages[1].push_back(part_that_runs({}, [=](const Call& call) {
       for (int64_t b = tiles->bins_of_part[part].begin; b < tiles->bins_of_part[part].end; ++b) {
         add_up(tiles->bins[b], call.scratch, call.scratch + tiles->products() + part * sums_words, call.product);

@@ -50,6 +50,8 @@ class CscPart final : public Part {
            Traffic::storing(8 * rows_.size());
   }
 
+  ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
+
  private:
   Range rows_;
   Buffer<int32_t> column_;

@@ -50,6 +50,8 @@ class CsrPart final : public Part {
     return Traffic::reading(start_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_);
   }
 
+  ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
+
  private:
   CsrKernel kernel_;
   int64_t rows_;

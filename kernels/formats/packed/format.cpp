@@ -12,15 +12,18 @@ struct Options {
   explicit Options(const Spec& spec)
       : window_rows(round_up(spec.integer("sigma"), kLanes)),
         least_fill(spec.has("fill") ? static_cast<int>(spec.integer("fill")) : 0),
+        bands(spec.has("bands") ? static_cast<int>(spec.integer("bands")) : 1),
         symmetric(spec.text("triangles") == "one"),
         use_gather(spec.text("load") == "gather"),
-        slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory"} {}
+        slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory"} {
+  }
 
   bool mirrors_slices() const { return symmetric && least_fill == 0; }
   bool mirrors_strips() const { return symmetric && least_fill > 0; }
 
   int64_t window_rows;
   int least_fill;  ///< 0 for no strips
+  int bands;
   bool symmetric;
   bool use_gather;
   SliceOptions slices;
@@ -30,12 +33,30 @@ struct Options {
 void fold_triangles(std::span<Row> rows, int64_t first_row, Range part, std::vector<Row>& lower, Leftovers& leftovers) {
   leftovers.reset(rows);
   lower.clear();
-  for (int64_t i = first_row; Row& row : rows) {
+  for (int64_t i = first_row; Row & row : rows) {
     const int64_t begin = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < part.begin; });
     const int64_t end = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < i; });
     lower.push_back({row.col + begin, row.val + begin, end - begin});
     row = leftovers.sift(row, [&](int32_t column, double) { return column != i && part.contains(column); });
     ++i;
+  }
+}
+
+/// Moves the first of `bands` equal ranges of the rows' columns to `band`.
+void take_band(std::span<Row> rows, int bands, std::vector<Row>& band) {
+  int64_t least = kMaxDimension;
+  int64_t greatest = 0;
+  for (const Row& row : rows) {
+    if (row.length == 0) continue;
+    least = std::min<int64_t>(least, row.col[0]);
+    greatest = std::max<int64_t>(greatest, row.col[row.length - 1]);
+  }
+  const int64_t edge = least + (greatest - least) / bands;
+  band.clear();
+  for (Row& row : rows) {
+    const int64_t taken = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < edge; });
+    band.push_back({row.col, row.val, taken});
+    row = {row.col + taken, row.val + taken, row.length - taken};
   }
 }
 
@@ -57,14 +78,17 @@ class PackedPart final : public Part {
         rows_(part.size()),
         control_(5 * (a.start[part.end] - a.start[part.begin]) + 4 * rows_),
         values_(10 * (a.start[part.end] - a.start[part.begin])) {
-    if (options.mirrors_slices() && renumbering == nullptr && !symmetric_within(a, part)) throw Unsuitable("the matrix is not symmetric");
+    if (options.mirrors_slices() && renumbering == nullptr && !symmetric_within(a, part))
+      throw Unsuitable("the matrix is not symmetric");
     SliceWriter slices(options.slices, a.cols, control_, values_);
     // With mirrored slices, strips take the main diagonal, which is not mirrored.
     std::optional<StripWriter> strips;
     if (options.least_fill > 0 || options.symmetric)
-      strips.emplace(a, part, options.least_fill > 0 ? options.least_fill : kLanes - 1, options.mirrors_strips(), strips_, control_);
+      strips.emplace(a, part, options.least_fill > 0 ? options.least_fill : kLanes - 1, options.mirrors_strips(),
+                     strips_, control_);
 
     std::vector<Row> rows;
+    std::vector<Row> band;
     std::vector<Row> lower;
     Leftovers renumbered;
     Leftovers unfolded;
@@ -74,14 +98,20 @@ class PackedPart final : public Part {
       if (renumbering != nullptr) {
         renumbering->fetch(first, rows, renumbered);
       } else {
-      for (int64_t i = first; i < end; ++i) rows[i - first] = {a.col + a.start[i], a.val + a.start[i], a.length(i)};
+        for (int64_t i = first; i < end; ++i) rows[i - first] = {a.col + a.start[i], a.val + a.start[i], a.length(i)};
       }
-      const Window blank{first, static_cast<int32_t>(end - first)};
+      const Window blank{first, static_cast<int32_t>(end - first), options.slices.from_memory, true};
       Window& window = windows_.emplace_back(blank);
-      if (options.slices.from_memory && !getenv("NOX")) window.x_ahead = leading_edge(rows, first);
+      window.adds = false;
+      if (options.slices.from_memory) window.x_ahead = leading_edge(rows, first);
       if (options.mirrors_slices()) fold_triangles(rows, first, part, lower, unfolded);
       if (strips) strips->write(rows, window);
-      slices.write(rows, window);
+      for (int left = options.bands; left > 1; --left) {
+        take_band(rows, left, band);
+        slices.write(band, windows_.back());
+        windows_.push_back(blank);
+      }
+      slices.write(rows, windows_.back());
       if (options.mirrors_slices()) {
         windows_.emplace_back(blank).mirrored = true;
         slices.write(lower, windows_.back());
@@ -92,9 +122,16 @@ class PackedPart final : public Part {
       }
     }
     if (strips) strips->finish();
-    static const int look = getenv("SLOOK") ? atoi(getenv("SLOOK")) : 0;
-    common_ = {strips_.patterns.data(), strips_.values.data(), look ? look : options.mirrors_strips() ? 1024 : 8192, !options.slices.from_memory ? INT32_MAX : options.mirrors_strips() && !getenv("ALLP") ? 0 : INT32_MIN, options.use_gather,
-               options.slices.from_memory && !options.mirrors_slices()};
+    value_arrays_ = std::move(slices.value_arrays);
+    if (value_arrays_) value_arrays_->emplace_back(strips_.values);
+    common_ = {strips_.patterns.data(),
+               strips_.values.data(),
+               options.mirrors_strips() ? 1024 : 8192,
+               !options.slices.from_memory ? INT32_MAX
+               : options.mirrors_strips()  ? 0
+                                           : INT32_MIN,
+               options.use_gather,
+               options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
   }
 
   void run(const Call& call) const override {
@@ -106,10 +143,13 @@ class PackedPart final : public Part {
   }
 
   Traffic traffic() const override {
-    const auto lists = static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
+    const auto lists =
+        static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
     return Traffic::reading(lists + control_.bytes() + values_.bytes() + strips_.values.bytes()) +
            (common_.stream_y ? Traffic::streaming(8 * rows_) : Traffic::storing(8 * rows_));
   }
+
+  ValueArrays value_arrays() override { return value_arrays_; }
 
  private:
   void (*kernel_)(const Window*, int64_t, const Common&, Product);
@@ -120,21 +160,28 @@ class PackedPart final : public Part {
   std::vector<Window> windows_;
   std::vector<int64_t> chunk_ends_;
   Common common_;
+  ValueArrays value_arrays_;
 };
 
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const Options options(spec);
+  const int parts = spec.text("threads") == "one" ? 1 : target.parts;
   const bool renumbered = spec.has("order") && spec.text("order") == "bfs";
   if ((options.symmetric || renumbered) && a.rows != a.cols) throw Unsuitable("the matrix is not square");
+  if (options.symmetric && options.bands > 1) throw Unsuitable("bands need both triangles");
   if (!renumbered)
-    return {operator_by_rows(a, target.parts, [&](Range rows) { return std::make_unique<PackedPart>(a, nullptr, rows, options, target.isa); })};
+    return {operator_by_rows(
+        a, parts, [&](Range rows) { return std::make_unique<PackedPart>(a, nullptr, rows, options, target.isa); })};
 
   if (options.symmetric && !symmetric_within(a, {0, a.rows})) throw Unsuitable("the matrix is not symmetric");
   Renumbering renumbering(a);
   const CsrView outline = renumbering.outline();
-  return {renumbering.surround(build_stage(split_by_entries(outline, {0, a.rows}, target.parts), [&](Range rows) {
-    return std::make_unique<PackedPart>(outline, &renumbering, rows, options, target.isa);
-  }))};
+  return {renumbering.surround(build_stage(split_by_entries(outline, {0, a.rows}, parts),
+                                           [&](Range rows) {
+                                             return std::make_unique<PackedPart>(outline, &renumbering, rows, options,
+                                                                                 target.isa);
+                                           }),
+                               target.isa)};
 }
 
 std::vector<Parameter> parameters(std::vector<Parameter> own) {
@@ -144,7 +191,8 @@ std::vector<Parameter> parameters(std::vector<Parameter> own) {
               {"sigma", "rows that are sorted together", "1024", {}, kLanes, kMostWindowRows},
               {"group", "the most rows that share their columns", "6", {}, 1, kMostGroupRows},
               {"values", "short: as floats, table codes or flags, where that is exact", "short", {"short", "double"}},
-              {"load", "how single rows fetch x", "scalar", {"scalar", "gather"}}});
+              {"load", "how single rows fetch x", "scalar", {"scalar", "gather"}},
+              {"threads", "one: for a matrix too small to repay starting a team", "all", {"all", "one"}}});
   return own;
 }
 
@@ -154,7 +202,11 @@ std::vector<Parameter> parameters(std::vector<Parameter> own) {
 namespace spmvlab {
 
 Variant packed_variant() {
-  return {"packed", "slices of row groups, with short indices and values", packed::parameters({{"order", "bfs: renumber a square matrix inside the operator", "natural", {"natural", "bfs"}}}), packed::build, "packed"};
+  return {
+      "packed", "slices of row groups, with short indices and values",
+      packed::parameters({{"order", "bfs: renumber a square matrix inside the operator", "natural", {"natural", "bfs"}},
+                          {"bands", "passes over each window, each on its own range of x", "1", {}, 1, 16}}),
+      packed::build, "packed"};
 }
 
 Variant diagonals_variant() {

@@ -22,16 +22,20 @@ struct Cursor {
 
 template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
 [[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, const Product& p, double* slots) {
+  // The steps of large groups have so few instructions for each line that the CPU gets far enough ahead by itself.
+  const bool prefetching = window.from_memory && (kRows <= 2 || kMode == Mode::mirror);
   using Index = std::conditional_t<kIndexing == Indexing::far, int32_t, uint16_t>;
   const Decoder<kCoding> decoder(window.table);
   constexpr int kVectorBytes = vector_bytes(kCoding);
+  const int64_t plane = int64_t{batch.steps} * kVectorBytes;
   const double* const all_x = p.x;
   double* const all_y = p.y;
   const Reg alpha = splat(p.alpha);
 
   for (int s = 0; s < batch.slices; ++s) {
     const Slice slice = *at.take<Slice>();
-    const double* x = all_x + slice.first_column;
+    const double* x = opaque(all_x + slice.first_column);
+    double* y = kMode == Mode::mirror ? opaque(all_y + slice.first_column) : nullptr;
     Reg own_x[kRows][kRegs];
     if constexpr (kMode == Mode::mirror) {
       const auto* row = at.take<uint16_t>(sizeof(uint16_t) * kLanes);
@@ -42,8 +46,10 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
     const auto* index = at.take<Index>(index_bytes(kIndexing, slice.steps));
     Reg sums[kRows][kRegs] = {};
     for (int step = slice.steps; step > 0; --step) {
-      if constexpr (kVectorBytes >= 32) unrolled<kRows>([&](int r) { prefetch(at.values, kLookaheadBytes + r * kVectorBytes); });
-      if constexpr (kIndexing != Indexing::run) prefetch(index, kLookaheadBytes / 2);
+      if (prefetching) {
+        unrolled<kRows>([&](int r) { prefetch(at.values + r * plane, kLookaheadBytes / kRows); });
+        prefetch(index, kLookaheadBytes / 2);
+      }
       unrolled<kRegs>([&](int reg) {
         const Index* lanes = index + reg * kWidth;
         Reg columns;
@@ -52,18 +58,17 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
         } else {
           columns = kMode == Mode::gather ? gather(x, lanes) : assemble(x, lanes);
         }
-        unrolled<kRows>([&](int r) { sums[r][reg] = decoder.fma(at.values + r * kVectorBytes, reg, columns, sums[r][reg]); });
+        unrolled<kRows>([&](int r) { sums[r][reg] = decoder.fma(at.values + r * plane, reg, columns, sums[r][reg]); });
         if constexpr (kMode == Mode::mirror) {
           Reg mirrored = splat(0);
-          unrolled<kRows>([&](int r) { mirrored = decoder.fma(at.values + r * kVectorBytes, reg, own_x[r][reg], mirrored); });
+          unrolled<kRows>([&](int r) { mirrored = decoder.fma(at.values + r * plane, reg, own_x[r][reg], mirrored); });
           mirrored *= alpha;
-          double* y = all_y + slice.first_column;
           const Indices<Index, kWidth> to(lanes);
           unrolled<kWidth>([&](int lane) { y[to[lane]] += mirrored[lane]; });
         }
       });
       index += kIndexing == Indexing::run ? 1 : kLanes;
-      at.values += kRows * kVectorBytes;
+      at.values += kVectorBytes;
     }
     double* slot = slots + slice.slot;
     if (kIndexing == Indexing::run || batch.wide) {
@@ -75,7 +80,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
       unrolled<kRows * kRegs>([&](int k) { store(slot + k * kWidth, sums[k / kRegs][k % kRegs]); });
     }
   }
-  return at;
+  return {at.control, at.values + (kRows - 1) * plane};
 }
 
 using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, double*);
@@ -96,12 +101,14 @@ BatchKernel by_rows(Batch batch, Mode mode) {
   if constexpr (kCoding == Coding::full)
     if (mode == Mode::mirror) return by_indexing<kCoding, kRows, Mode::mirror>(batch.indexing);
   if constexpr (kRows == 1)
-    if (mode == Mode::gather && batch.indexing != Indexing::run) return by_indexing<kCoding, 1, Mode::gather>(batch.indexing);
+    if (mode == Mode::gather && batch.indexing != Indexing::run)
+      return by_indexing<kCoding, 1, Mode::gather>(batch.indexing);
   return by_indexing<kCoding, kRows, Mode::assemble>(batch.indexing);
 }
 
 void multiply_slices(const Window& window, Mode mode, const Product& p, double* slots) {
-  constexpr std::array kByCoding{by_rows<Coding::full>, by_rows<Coding::single>, by_rows<Coding::table>, by_rows<Coding::flag>};
+  constexpr std::array kByCoding{by_rows<Coding::full>, by_rows<Coding::single>, by_rows<Coding::table>,
+                                 by_rows<Coding::flag>};
   for (int slot = 0; slot < window.wide_slots; slot += kWidth) store(slots + slot, splat(0));
   Cursor at{window.control, window.values};
   for (int b = 0; b < window.batches; ++b) {
@@ -112,18 +119,37 @@ void multiply_slices(const Window& window, Mode mode, const Product& p, double* 
 
 enum class Store { plain, streaming, adding };
 
+bool can_stream(const Product& p, int64_t row) {
+  return p.beta == 0 && reinterpret_cast<uintptr_t>(p.y + row) % 16 == 0;
+}
+
 /// Adds a pattern's diagonals to `kStrips` strips, whose sums hide each other's latency.
 template <int kStrips, bool kSameValues>
 void add_diagonals(const Strip* strips, const Common& common, const double* x, Reg* sums) {
   const double* values[kStrips];
-  unrolled<kStrips>([&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
+  unrolled<kStrips>(
+      [&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
   const Diagonal* pattern = common.patterns + strips->pattern;
-  for (const Diagonal *d = pattern + 1, *end = d + pattern->column; d < end; ++d) {
+  const auto add = [&](const Diagonal* d, Reg* sums) {
     if (!kSameValues && d->column >= common.first_prefetched)
       unrolled<kStrips>([&](int s) { prefetch(values[s] + d->values, common.strip_lookahead); });
     unrolled<kStrips * kRegs>([&](int k) {
-      sums[k] = fma_stored(load(values[k / kRegs] + d->values + k % kRegs * kWidth), load(x + d->column + k * kWidth), sums[k]);
+      sums[k] = fma_stored(load(values[k / kRegs] + d->values + k % kRegs * kWidth), load(x + d->column + k * kWidth),
+                           sums[k]);
     });
+  };
+  const Diagonal* d = pattern + 1;
+  const Diagonal* end = d + pattern->column;
+  if constexpr (kStrips == 1) {
+    Reg more[kRegs] = {};
+    for (; d + 1 < end; d += 2) {
+      add(d, sums);
+      add(d + 1, more);
+    }
+    if (d < end) add(d, sums);
+    unrolled<kRegs>([&](int k) { sums[k] += more[k]; });
+  } else {
+    for (; d < end; ++d) add(d, sums);
   }
 }
 
@@ -137,12 +163,15 @@ template <Store kStore>
   const double* x = p.x + window.first_row;
   double* y = p.y + window.first_row;
 
+  const uint16_t* slot = window.slot;
   const auto finish = [&]<int kStrips>(int64_t row, const Strip* strips) {
     Reg sums[kStrips * kRegs] = {};
-    if (window.x_ahead != 0) unrolled<kStrips>([&](int s) { prefetch(x + row + s * kLanes, 8 * int64_t{window.x_ahead}); });
-    if (window.slot != nullptr) {
-      prefetch(window.slot + row, kLookaheadBytes / 2);
-      unrolled<kStrips * kRegs>([&](int k) { sums[k] = assemble(slots, window.slot + row + k * kWidth); });
+    if (window.x_ahead != 0)
+      unrolled<kStrips>([&](int s) { prefetch(x + row + s * kLanes, 8 * int64_t{window.x_ahead}); });
+    if (strips != nullptr ? common.patterns[strips->pattern].values != 0 : slot != nullptr) {
+      if (window.from_memory) prefetch(slot, kLookaheadBytes / 2);
+      unrolled<kStrips * kRegs>([&](int k) { sums[k] = assemble(slots, slot + k * kWidth); });
+      slot += kStrips * kLanes;
     }
     if (strips != nullptr) {
       bool same_values = kStrips > 1;
@@ -172,7 +201,7 @@ template <Store kStore>
     unrolled<kTogether - 1>([&](int s) { together = together && strips[s + 1].pattern == strips[0].pattern; });
     row += together ? finish.template operator()<kTogether>(row, strips) : finish.template operator()<1>(row, strips);
   }
-  for (; row < window.rows; ++row) finish_row(p, y + row, window.slot != nullptr ? slots[window.slot[row]] : 0);
+  for (; row < window.rows; ++row) finish_row(p, y + row, slot != nullptr ? slots[*slot++] : 0);
 }
 
 }  // namespace
@@ -180,17 +209,30 @@ template <Store kStore>
 template <>
 void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& common, Product p) {
   alignas(64) double slots[kMostSlots];
-  const bool streaming = common.stream_y && p.beta == 0 && reinterpret_cast<uintptr_t>(p.y + windows->first_row) % 16 == 0;
+  const bool streaming = common.stream_y && can_stream(p, windows->first_row);
   const Mode fetch = common.use_gather ? Mode::gather : Mode::assemble;
   for (const Window* window = windows; window < windows + count; ++window) {
     multiply_slices(*window, window->mirrored ? Mode::mirror : fetch, p, slots);
-    if (window->mirrored || p.beta != 0) {
-      finish_window<Store::adding>(*window, common, {p.alpha, p.x, window->mirrored ? 1 : p.beta, p.y}, slots);
+    if (window->adds || p.beta != 0) {
+      finish_window<Store::adding>(*window, common, {p.alpha, p.x, window->adds ? 1 : p.beta, p.y}, slots);
     } else {
       (streaming ? finish_window<Store::streaming> : finish_window<Store::plain>)(*window, common, p, slots);
     }
   }
   if (streaming) end_streaming();
+}
+
+template <>
+void permute_vector<kIsa>(const int32_t* index, Range share, Product p) {
+  constexpr int kAhead = 64;
+  int64_t i = share.begin;
+  for (const bool streaming = can_stream(p, i); streaming && i + kAhead + kLanes <= share.end; i += kLanes) {
+    unrolled<kLanes>([&](int lane) { prefetch(p.x + index[i + kAhead + lane], 0); });
+    unrolled<kRegs>(
+        [&](int reg) { stream(p.y + i + reg * kWidth, splat(p.alpha) * assemble(p.x, index + i + reg * kWidth)); });
+  }
+  end_streaming();
+  for (; i < share.end; ++i) finish_row(p, p.y + i, p.x[index[i]]);
 }
 
 }  // namespace spmvlab::packed

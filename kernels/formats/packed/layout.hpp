@@ -18,16 +18,17 @@ enum class Indexing : uint8_t {
   run    ///< 16 bits a step, for consecutive columns
 };
 
-/// In a window's control stream, a Batch is followed by its slices.
+/// In a window's control stream, a Batch is followed by its slices. In the value stream it has a plane for each row
+/// of its groups, with a vector for each step: memory serves several streams faster than one.
 struct Batch {
   uint8_t rows;  ///< of each group
   Indexing indexing;
   bool wide;
-  int32_t slices;
+  int32_t slices = 0;
+  uint32_t steps = 0;  ///< of all its slices
 };
 
 /// Followed by each lane's first row (16 bits, in a mirrored window only), and then by the indices of each step.
-/// In the value stream, a step has one vector for each row of the group.
 struct Slice {
   int32_t first_column;
   uint16_t steps;
@@ -40,7 +41,8 @@ constexpr int64_t index_bytes(Indexing indexing, int64_t steps) {
 }
 
 /// One diagonal of a strip: where x is from the strip's first row, and the values from the strip's own.
-/// A pattern is a list of these, after one whose `column` says how many follow.
+/// A pattern is a list of these, after one whose `column` says how many follow, and whose `values` is 1 if the strip
+/// also has entries in slices.
 struct Diagonal {
   int32_t column;
   int32_t values;
@@ -56,17 +58,19 @@ struct Strip {
 struct Window {
   int64_t first_row = 0;
   int32_t rows = 0;
-  /// Each entry (i, j) also stands for (j, i). The window adds to y, which earlier ones have set up to its last row.
-  bool mirrored = false;
+  bool from_memory = false;  ///< whether to prefetch, which in cache only takes loads away from x
+  bool adds = false;         ///< to y, which earlier windows have set up to this one's last row
+  bool mirrored = false;     ///< each entry (i, j) also stands for (j, i)
   Coding coding = Coding::full;
   int32_t batches = 0;
   int32_t wide_slots = 0;  ///< these come first, and are added to
-  int32_t x_ahead = 0;  ///< if not 0, how far ahead of each row to prefetch x, for the windows that follow
+  int32_t x_ahead = 0;     ///< if not 0, how far ahead of each row to prefetch x, for the windows that follow
   const std::byte* control = nullptr;
   const std::byte* values = nullptr;
   const double* table = nullptr;
-  const uint16_t* slot = nullptr;  ///< for each row; null if there are no slices
-  const Strip* strips = nullptr;   ///< for each 8 rows; null if there are no diagonals
+  const uint16_t* slot =
+      nullptr;  ///< for each row, but those of strips with no entry in slices; null if there are no slices
+  const Strip* strips = nullptr;  ///< for each 8 rows; null if there are no diagonals
 };
 
 /// What the windows of a part share.
@@ -81,5 +85,9 @@ struct Common {
 
 template <Isa>
 void multiply_windows(const Window* windows, int64_t count, const Common& common, Product p);
+
+/// y[i] = alpha x[index[i]] + beta y[i], for a share of the indices. y streams where it can.
+template <Isa>
+void permute_vector(const int32_t* index, Range share, Product p);
 
 }  // namespace spmvlab::packed

@@ -31,15 +31,6 @@ int64_t search(const CsrView& a, int32_t root, int32_t* order, int64_t found, st
   return found;
 }
 
-/// to[i] = alpha from[index[i]] + beta to[i], for a share of the indices.
-void permute(const Buffer<int32_t>& index, Range share, Product p) {
-  constexpr int kAhead = 32;
-  for (int64_t i = share.begin; i < share.end; ++i) {
-    __builtin_prefetch(p.x + index[std::min(i + kAhead, share.end - 1)], 0, 1);
-    finish_row(p, p.y + i, p.x[index[i]]);
-  }
-}
-
 }  // namespace
 
 Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows + 1), new_of_old_(a.rows), start_(a.rows + 1) {
@@ -74,7 +65,8 @@ void Renumbering::fetch(int64_t first, std::span<Row> rows, Leftovers& room) con
     rows[i - first] = {col + (start_[i] - base), a_.val + from, start_[i + 1] - start_[i]};
     std::copy_n(a_.col + from, rows[i - first].length, col + (start_[i] - base));
   }
-  std::for_each(col, col + (start_[first + std::ssize(rows)] - base), [&](int32_t& column) { column = new_of_old_[column]; });
+  std::for_each(col, col + (start_[first + std::ssize(rows)] - base),
+                [&](int32_t& column) { column = new_of_old_[column]; });
   std::vector<uint64_t> keys;
   for (Row& row : rows) {
     keys.resize(row.length);
@@ -89,22 +81,27 @@ void Renumbering::fetch(int64_t first, std::span<Row> rows, Leftovers& room) con
   }
 }
 
-std::unique_ptr<Operator> Renumbering::surround(Stage parts) {
+std::unique_ptr<Operator> Renumbering::surround(Stage parts, Isa isa) {
+  const auto permute = SPMVLAB_KERNEL_FOR(isa, permute_vector);
   const auto old_of_new = std::make_shared<const Buffer<int32_t>>(std::move(old_of_new_));
   const auto new_of_old = std::make_shared<const Buffer<int32_t>>(std::move(new_of_old_));
   const int64_t y_at = round_up(a_.rows, kLanes);
   std::vector<Stage> stages(3);
   for (int64_t p = 0; p < std::ssize(parts); ++p) {
-    const Range share = even_share(a_.rows, p, std::ssize(parts));
+    const Range lines = even_share(y_at / kLanes, p, std::ssize(parts));
+    const Range share{std::min(lines.begin * kLanes, a_.rows), std::min(lines.end * kLanes, a_.rows)};
     // Beyond what a direct product moves: an index, and a vector that is written and then read.
-    const Traffic moved = Traffic::reading(4 * share.size()) + Traffic::storing(8 * share.size()) + Traffic{8 * share.size()};
-    stages[0].push_back(part_that_runs(moved, [=](const Call& call) { permute(*old_of_new, share, {1, call.product.x, 0, call.scratch}); }));
-    const std::shared_ptr<const Part> part = std::move(parts[p]);
-    stages[1].push_back(part_that_runs(part->traffic(), [=](const Call& call) {
-      part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling});
-    }));
+    const Traffic moved =
+        Traffic::reading(4 * share.size()) + Traffic::streaming(8 * share.size()) + Traffic{8 * share.size()};
+    stages[0].push_back(part_that_runs(
+        moved, [=](const Call& call) { permute(old_of_new->data(), share, {1, call.product.x, 0, call.scratch}); }));
+    const std::shared_ptr<Part> part = std::move(parts[p]);
+    stages[1].push_back(part_that_runs(
+        part->traffic(),
+        [=](const Call& call) { part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling}); },
+        part->value_arrays()));
     stages[2].push_back(part_that_runs(moved, [=](const Call& call) {
-      permute(*new_of_old, share, {call.product.alpha, call.scratch + y_at, call.product.beta, call.product.y});
+      permute(new_of_old->data(), share, {call.product.alpha, call.scratch + y_at, call.product.beta, call.product.y});
     }));
   }
   return staged_operator(std::move(stages), 2 * y_at);

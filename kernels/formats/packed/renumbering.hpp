@@ -16,7 +16,7 @@ class Renumbering {
   /// Sets `rows` to the new rows from `first` on, with their entries in `room`.
   void fetch(int64_t first, std::span<Row> rows, Leftovers& room) const;
   /// An operator in the caller's numbering, around parts that work in the new one. Leaves this object empty.
-  std::unique_ptr<Operator> surround(Stage parts);
+  std::unique_ptr<Operator> surround(Stage parts, Isa isa);
 
  private:
   CsrView a_;

@@ -32,14 +32,17 @@ SlicePlanner::WideChoice SlicePlanner::choose_wide(std::span<const int32_t> colu
 /// By size of group and then longest first, keeping neighbours together. Those that are cheapest as runs are set aside.
 void SlicePlanner::sort_groups(const std::vector<Group>& groups) {
   constexpr int kCounted = 128;
-  const auto bucket = [](const Group& g) { return g.rows * kCounted - 1 - std::min<int64_t>(g.length(), kCounted - 1); };
+  const auto bucket = [](const Group& g) {
+    return g.rows * kCounted - 1 - std::min<int64_t>(g.length(), kCounted - 1);
+  };
   std::array<int32_t, kMostGroupRows * kCounted + 1> next{};
   std::vector<bool> aside(groups.size());
   runny_.clear();
   for (size_t i = 0; i < groups.size(); ++i) {
     const Group& group = groups[i];
     const double in_lanes = static_cast<double>(group.length()) * costs_.step(group.rows) / kLanes;
-    aside[i] = group.length() > kMostSteps || (group.length() >= 2 * kLanes && choose_wide(group.columns, group.rows).cost < in_lanes);
+    aside[i] = group.length() > kMostSteps ||
+               (group.length() >= 2 * kLanes && choose_wide(group.columns, group.rows).cost < in_lanes);
     if (aside[i]) runny_.push_back(group);
     if (!aside[i]) ++next[bucket(group) + 1];
   }
@@ -47,9 +50,13 @@ void SlicePlanner::sort_groups(const std::vector<Group>& groups) {
   sorted_.resize(next.back());
   for (size_t i = 0; i < groups.size(); ++i)
     if (!aside[i]) sorted_[next[bucket(groups[i])]++] = groups[i];
-  for (int size = 0; size < kMostGroupRows; ++size)
-    std::sort(sorted_.begin() + (size == 0 ? 0 : next[size * kCounted - 1]), sorted_.begin() + next[size * kCounted],
-              [](const Group& a, const Group& b) { return std::pair(b.length(), a.first_row) < std::pair(a.length(), b.first_row); });
+  // Among equals, those with nearby columns share a slice, and so lines of x.
+  const auto key = [](const Group& g) { return std::tuple(-g.length(), g.columns.back(), g.first_row); };
+  for (int32_t begin = 0; const int32_t end : next) {
+    const auto alike = std::span(sorted_).subspan(begin, end - begin);
+    if (!std::ranges::is_sorted(alike, {}, key)) std::ranges::sort(alike, {}, key);
+    begin = end;
+  }
 }
 
 /// A slice is padded to its longest group, so one that stands out is cheaper wide. Finds the cheapest cut.
@@ -83,7 +90,7 @@ void SlicePlanner::add_lanes(std::span<const Group> groups) {
     greatest = std::max(greatest, group.columns.back());
   }
   const Indexing indexing = greatest - least < kNearColumns ? Indexing::near : Indexing::far;
-  slices.push_back({{static_cast<uint8_t>(groups[0].rows), indexing, false, 0},
+  slices.push_back({{static_cast<uint8_t>(groups[0].rows), indexing, false},
                     {least, static_cast<uint16_t>(groups[0].length()), 0},
                     groups});
 }
@@ -99,11 +106,13 @@ void SlicePlanner::add_wide(const Group& group) {
     const auto piece = rest.first(std::min(in_band, kMostSteps * kLanes));
     rest = rest.subspan(piece.size());
     const WideChoice choice = choose_wide(piece, group.rows);
-    const int64_t first = choice.indexing == Indexing::run ? std::min<int64_t>(piece.front(), cols_ - kLanes) : piece.front();
-    slices.push_back({{static_cast<uint8_t>(group.rows), choice.indexing, true, 0},
-                      {static_cast<int32_t>(first), static_cast<uint16_t>(choice.steps), static_cast<uint16_t>(wide_slots)},
-                      {&group, 1},
-                      piece});
+    const int64_t first =
+        choice.indexing == Indexing::run ? std::min<int64_t>(piece.front(), cols_ - kLanes) : piece.front();
+    slices.push_back(
+        {{static_cast<uint8_t>(group.rows), choice.indexing, true},
+         {static_cast<int32_t>(first), static_cast<uint16_t>(choice.steps), static_cast<uint16_t>(wide_slots)},
+         {&group, 1},
+         piece});
   }
   wide_slots += group.rows;
 }
@@ -125,7 +134,7 @@ void SlicePlanner::plan(const std::vector<Group>& groups, const Costs& costs, in
   std::ranges::sort(slices, {}, [](const PlannedSlice& s) {
     const bool cut = s.batch.wide && s.piece.size() < s.groups[0].columns.size();
     return std::tuple(s.batch.wide, s.batch.rows, s.batch.indexing, cut ? s.header.first_column / kCachedColumns : -1,
-                      -s.header.steps, s.groups[0].first_row, s.header.first_column);
+                      -s.header.steps, s.groups.data(), s.header.first_column);
   });
   wide_slots = static_cast<int32_t>(round_up(wide_slots, kLanes));
   int32_t slot = wide_slots;

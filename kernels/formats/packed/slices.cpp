@@ -12,11 +12,13 @@ Costs costs_of(Coding coding, bool from_memory) {
   if (!from_memory) return in_cache;
   // A core waits a cycle for every few bytes, and can do some of its own work meanwhile.
   const auto blend = [](double cycles, double bytes) { return cycles / 4 + bytes / 5; };
-  return {blend(in_cache.gathered_x, 2 * kLanes), blend(in_cache.run_x, 2), blend(in_cache.vector, vector_bytes(coding)),
-          blend(in_cache.wide_row, sizeof(Slice))};
+  return {blend(in_cache.gathered_x, 2 * kLanes), blend(in_cache.run_x, 2),
+          blend(in_cache.vector, vector_bytes(coding)), blend(in_cache.wide_row, sizeof(Slice))};
 }
 
-bool same_batch(const Batch& a, const Batch& b) { return a.rows == b.rows && a.indexing == b.indexing && a.wide == b.wide; }
+bool same_batch(const Batch& a, const Batch& b) {
+  return a.rows == b.rows && a.indexing == b.indexing && a.wide == b.wide;
+}
 
 /// Padding keeps the offset 0, which is a column that the slice reads anyway.
 template <class Index>
@@ -54,9 +56,7 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   control_bytes += window.batches * int64_t{sizeof(Batch)};
   window.control = next_control_ = control_.take<std::byte>(control_bytes, alignof(Slice));
   std::memset(next_control_, 0, control_bytes);
-  auto* slot = control_.take<uint16_t>(window.rows);
-  std::fill_n(slot, window.rows, 0);
-  window.slot = slot;
+  slots_.assign(window.rows, 0);
   if (window.coding == Coding::table || window.coding == Coding::flag) {
     auto* table = values_.take<double>(std::ssize(coder.table()));
     std::ranges::copy(coder.table(), table);
@@ -64,18 +64,40 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   }
   auto* codes = values_.take<std::byte>(vectors * vector_bytes(window.coding), vector_bytes(window.coding));
   window.values = codes;
+  if (window.coding != Coding::full) value_arrays.reset();
+  if (value_arrays) value_arrays->emplace_back(reinterpret_cast<double*>(codes), vectors * kLanes);
 
-  Batch* batch = nullptr;
-  for (const PlannedSlice& slice : slices) {
-    if (batch == nullptr || !same_batch(*batch, slice.batch)) *(batch = append<Batch>()) = slice.batch;
-    ++batch->slices;
-    write_indices(slice, window.mirrored);
-    spread_values(slice, rows);
-    codes = coder.encode(spread_.data(), std::ssize(spread_) / kLanes, codes);
-    for (size_t lane = 0; lane < slice.groups.size(); ++lane)
-      for (int r = 0; r < slice.batch.rows; ++r)
-        slot[slice.groups[lane].first_row + r] = slice.header.slot + (slice.batch.wide ? r : r * kLanes + lane);
+  for (auto first = slices.begin(); first != slices.end();) {
+    Batch& batch = *append<Batch>() = first->batch;
+    for (auto slice = first; slice != slices.end() && same_batch(batch, slice->batch); ++slice, ++batch.slices)
+      batch.steps += slice->header.steps;
+    const int64_t plane = int64_t{batch.steps} * vector_bytes(window.coding);
+    for (const PlannedSlice& slice : std::span(first, batch.slices)) {
+      write_indices(slice, window.mirrored);
+      spread_values(slice, rows);
+      for (int r = 0; r < batch.rows; ++r)
+        coder.encode(&spread_[r * slice.header.steps * kLanes], slice.header.steps, codes + r * plane);
+      codes += slice.header.steps * vector_bytes(window.coding);
+      for (size_t lane = 0; lane < slice.groups.size(); ++lane)
+        for (int r = 0; r < slice.batch.rows; ++r)
+          slots_[slice.groups[lane].first_row + r] = slice.header.slot + (slice.batch.wide ? r : r * kLanes + lane);
+    }
+    codes += (batch.rows - 1) * plane;
+    first += batch.slices;
   }
+  write_slots(window);
+}
+
+void SliceWriter::write_slots(Window& window) {
+  int64_t kept = 0;
+  for (int64_t row = 0; row < window.rows; row += kLanes) {
+    const auto strip = std::span(slots_).subspan(row, std::min<int64_t>(kLanes, window.rows - row));
+    if (window.strips != nullptr && strip.size() == kLanes && std::ranges::count(strip, 0) == kLanes) continue;
+    for (const uint16_t slot : strip) slots_[kept++] = slot;
+  }
+  auto* slots = control_.take<uint16_t>(kept);
+  std::copy_n(slots_.begin(), kept, slots);
+  window.slot = slots;
 }
 
 void SliceWriter::write_indices(const PlannedSlice& slice, bool mirrored) {
@@ -99,13 +121,13 @@ void SliceWriter::write_indices(const PlannedSlice& slice, bool mirrored) {
 }
 
 void SliceWriter::spread_values(const PlannedSlice& slice, std::span<const Row> rows) {
-  const size_t step_size = size_t{kLanes} * slice.batch.rows;
-  spread_.assign(slice.header.steps * step_size, kPadding);
-  // `place(k)` is where the k-th of `columns` goes for the group's first row.
+  const size_t plane = size_t{kLanes} * slice.header.steps;
+  spread_.assign(slice.batch.rows * plane, kPadding);
+  // `place(k)` is where the k-th of `columns` goes in a row's plane.
   const auto spread = [&](const Group& group, std::span<const int32_t> columns, auto place) {
     for (int r = 0; r < group.rows; ++r) {
       const Row row = rows[group.first_row + r];
-      double* to = spread_.data() + r * kLanes;
+      double* to = spread_.data() + r * plane;
       if (row.length == group.length() && columns.size() == group.columns.size()) {
         for (size_t k = 0; k < columns.size(); ++k) to[place(k)] = stored_value(row.val[k]);
         continue;
@@ -115,14 +137,13 @@ void SliceWriter::spread_values(const PlannedSlice& slice, std::span<const Row> 
         if (row.col[entry] == columns[k]) to[place(k)] = stored_value(row.val[entry++]);
     }
   };
-  const auto across = [&](size_t k) { return k / kLanes * step_size + k % kLanes; };
   if (slice.batch.indexing == Indexing::run) {
-    spread(slice.groups[0], slice.piece, [&](size_t k) { return across(place_[k]); });
+    spread(slice.groups[0], slice.piece, [&](size_t k) { return place_[k]; });
   } else if (slice.batch.wide) {
-    spread(slice.groups[0], slice.piece, across);
+    spread(slice.groups[0], slice.piece, std::identity());
   } else {
     for (size_t lane = 0; lane < slice.groups.size(); ++lane)
-      spread(slice.groups[lane], slice.groups[lane].columns, [&](size_t k) { return k * step_size + lane; });
+      spread(slice.groups[lane], slice.groups[lane].columns, [&](size_t k) { return k * kLanes + lane; });
   }
 }
 

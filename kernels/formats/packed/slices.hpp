@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/core/arena.hpp"
+#include "kernels/core/operator.hpp"
 #include "kernels/formats/packed/slice_plan.hpp"
 
 namespace spmvlab::packed {
@@ -19,8 +20,11 @@ class SliceWriter {
   /// Stores all of `rows`, and points `window` at them.
   void write(std::span<const Row> rows, Window& window);
 
+  ValueArrays value_arrays{std::in_place};  ///< of all windows so far
+
  private:
   void write_indices(const PlannedSlice& slice, bool mirrored);
+  void write_slots(Window& window);
   void spread_values(const PlannedSlice& slice, std::span<const Row> rows);
 
   template <class T>
@@ -35,6 +39,7 @@ class SliceWriter {
   Grouper grouper_;
   SlicePlanner planner_;
   std::byte* next_control_ = nullptr;
+  std::vector<uint16_t> slots_;
   std::vector<int32_t> place_;  ///< of each column of a run: its step times kLanes, plus its lane
   std::vector<double> spread_;  ///< a slice's values, before they are coded
 };

@@ -69,7 +69,8 @@ void StripWriter::choose_diagonals(std::span<const Row> rows, int64_t first_row)
 
 Strip StripWriter::write_strip(std::span<Row> rows, int64_t first_row) {
   choose_diagonals(rows, first_row);
-  if (pattern_.empty()) return {0, 0};
+  if (pattern_.empty()) return {share_pattern(rows), 0};
+  any_diagonals_ = true;
   double* values = store_.values.data() + used_values_;
   if (!mirror_) std::fill_n(values, pattern_.size() * kLanes, kPadding);
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -79,15 +80,17 @@ Strip StripWriter::write_strip(std::span<Row> rows, int64_t first_row) {
       return step >= 0;
     });
   }
-  return {share_pattern(), mirror_ ? static_cast<uint32_t>((first_row - part_.begin) / kLanes) : share_values()};
+  return {share_pattern(rows), mirror_ ? static_cast<uint32_t>((first_row - part_.begin) / kLanes) : share_values()};
 }
 
-uint32_t StripWriter::share_pattern() {
+uint32_t StripWriter::share_pattern(std::span<const Row> left) {
   std::vector<Diagonal>& all = store_.patterns;
-  uint32_t& known = known_patterns_[hash_of(pattern_.data(), pattern_.size()) & (known_patterns_.size() - 1)];
-  if (all[known].column != std::ssize(pattern_) || !std::equal(pattern_.begin(), pattern_.end(), &all[known + 1])) {
+  const Diagonal head{static_cast<int32_t>(pattern_.size()), std::ranges::count(left, 0, &Row::length) < kLanes};
+  uint32_t& known =
+      known_patterns_[(hash_of(pattern_.data(), pattern_.size()) + head.values) & (known_patterns_.size() - 1)];
+  if (all[known] != head || !std::equal(pattern_.begin(), pattern_.end(), all.begin() + known + 1)) {
     known = static_cast<uint32_t>(all.size());
-    all.push_back({static_cast<int32_t>(pattern_.size()), 0});
+    all.push_back(head);
     all.insert(all.end(), pattern_.begin(), pattern_.end());
   }
   return known;
@@ -109,9 +112,10 @@ uint32_t StripWriter::share_values() {
 void StripWriter::write(std::span<Row> rows, Window& window) {
   leftovers_.reset(rows);
   strips_.clear();
+  any_diagonals_ = false;
   for (size_t row = 0; row + kLanes <= rows.size(); row += kLanes)
     strips_.push_back(write_strip(rows.subspan(row, kLanes), window.first_row + static_cast<int64_t>(row)));
-  if (std::ranges::all_of(strips_, [](Strip strip) { return strip.pattern == 0; })) return;
+  if (!any_diagonals_) return;
   auto* strips = control_.take<Strip>(std::ssize(strips_));
   std::ranges::copy(strips_, strips);
   window.strips = strips;

@@ -37,7 +37,7 @@ class StripWriter {
   Tally& tally(int32_t offset);
   void choose_diagonals(std::span<const Row> rows, int64_t first_row);
   Strip write_strip(std::span<Row> rows, int64_t first_row);
-  uint32_t share_pattern();
+  uint32_t share_pattern(std::span<const Row> left);
   uint32_t share_values();
 
   int64_t cols_;
@@ -51,6 +51,7 @@ class StripWriter {
   std::vector<Tally*> tallied_;
   std::vector<Diagonal> pattern_;
   std::vector<Strip> strips_;
+  bool any_diagonals_ = false;
   int64_t used_values_ = 0;
   /// By hash, where the latest pattern and values with that hash are.
   std::vector<uint32_t> known_patterns_;

@@ -38,6 +38,8 @@ class SellPart final : public Part {
            Traffic::storing(8 * rows_);
   }
 
+  ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
+
  private:
   void measure_slices(const CsrView& a) {
     int64_t narrow = 0;

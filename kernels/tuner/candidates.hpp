@@ -1,0 +1,24 @@
+// The cost model: which encodings are worth building and timing.
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/variant.hpp"
+#include "kernels/tuner/features.hpp"
+
+namespace spmvlab {
+
+struct Candidate {
+  Spec spec;
+  double cycles;  ///< for an entry, roughly; it only ranks the candidates
+  double bytes;   ///< that it will hold for an entry
+};
+
+/// The most promising first.
+std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target);
+
+/// Changes of one parameter that may suit this CPU better, to be tried in turn on whatever is best by then.
+std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, const Features& features,
+                                                             const Target& target, const Spec& best);
+
+}  // namespace spmvlab

@@ -1,0 +1,86 @@
+// What the encodings and the tuner find in a matrix. Whether they multiply rightly is the conformance suite's business.
+#include <gmock/gmock.h>
+
+#include "kernels/catalog.hpp"
+#include "kernels/core/error.hpp"
+#include "kernels/core/reference.hpp"
+#include "kernels/tuner/candidates.hpp"
+#include "runtime/sources/source.hpp"
+
+namespace spmvlab {
+namespace {
+
+using testing::HasSubstr;
+
+Csr generate(const std::string& spec) { return open_source(spec)->read_all(); }
+
+/// The bytes that the encoded matrix holds for each entry, once its product has been found right.
+double bytes_an_entry(const std::string& kernel, const Csr& a) {
+  const Prepared prepared = Kernel::parse(kernel).prepare(a.view(), {.parts = 3});
+  Buffer<double> x(a.cols);
+  Buffer<double> y(a.rows);
+  for (int64_t j = 0; j < a.cols; ++j) x[j] = test_value(j);
+  Workspace workspace;
+  prepared.op->multiply({1, x.data(), 0, y.data()}, workspace, {});
+  EXPECT_EQ(Reference(a.view(), 1, [&](int64_t j) { return x[j]; }, 0, {}).first_mismatch(y.data()), std::nullopt)
+      << kernel;
+  return static_cast<double>(prepared.op->traffic().resident_bytes - y.bytes()) / static_cast<double>(a.nnz());
+}
+
+TEST(Encodings, FindWhatAMatrixAllows) {
+  for (const auto& [matrix, kernel, least, most] : std::vector<std::tuple<std::string, std::string, double, double>>{
+           {"stencil7:n=40,values=constant", "diagonals:from=memory", 0.1, 0.4},
+           {"stencil7:n=40", "diagonals:from=memory", 8, 8.6},
+           {"stencil27:n=40,values=symmetric", "diagonals:triangles=one,from=memory", 4, 5},
+           {"mesh:n=30000", "packed:from=memory", 10, 10.6},
+           {"mesh:n=30000,values=constant", "packed:from=memory", 3, 3.6},
+           {"mesh:n=30000,values=constant", "packed:group=1", 6, 6.6},
+           {"mesh:n=30000,values=symmetric", "packed:triangles=one,from=memory", 5, 6.6},
+           {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096", 8.5, 8.8},
+           {"mesh:n=8000,dof=3,values=symmetric", "packed:triangles=one,from=memory,sigma=4096", 4.3, 5.5},
+           {"mesh:n=100000,order=shuffled", "packed:from=memory", 12, 12.6},
+           {"mesh:n=100000,order=shuffled", "packed:from=memory,order=bfs", 11, 12},
+           {"banded:n=30000,row=15,width=5000", "packed:bands=4,sigma=4096,from=memory", 10, 12},
+           {"dense:n=400", "packed:from=memory", 8, 8.1},
+           {"uniform:n=200000,row=8", "bins", 20.5, 22}})
+    EXPECT_THAT(bytes_an_entry(kernel, generate(matrix)), testing::AllOf(testing::Gt(least), testing::Lt(most)))
+        << kernel << " on " << matrix;
+}
+
+TEST(Encodings, CompareBitsForSymmetry) {
+  Csr a = generate("stencil7:n=12,values=symmetric");
+  a.val[a.start[100]] = std::nextafter(a.val[a.start[100]], 2);
+  for (const char* kernel : {"packed:triangles=one", "diagonals:triangles=one", "packed:triangles=one,order=bfs"})
+    EXPECT_THAT([&] { Kernel::parse(kernel).prepare(a.view(), {.parts = 1}); },
+                testing::ThrowsMessage<Unsuitable>(HasSubstr("not symmetric")));
+}
+
+TEST(Tuner, PutsTheFittingEncodingFirst) {
+  for (const auto& [matrix, first] :
+       std::vector<std::pair<std::string, std::string>>{{"stencil7:n=50,values=constant", "diagonals:from"},
+                                                        {"stencil27:n=40,values=symmetric", "diagonals:triangles=one"},
+                                                        {"mesh:n=10000,dof=3,values=symmetric", "packed:triangles=one"},
+                                                        {"mesh:n=6000,dof=4", "packed:from"},
+                                                        {"mesh:n=150000,order=shuffled", "packed:order=bfs"},
+                                                        {"banded:n=80000,row=15,width=5000", "packed:bands="},
+                                                        {"uniform:n=300000,row=8", "bins"}}) {
+    const Csr a = generate(matrix);
+    const auto list = shortlist(a.view(), Features(a.view()), {.parts = 2, .last_cache_bytes = 2 << 20});
+    EXPECT_THAT(list.at(0).spec.str(), testing::StartsWith(first)) << matrix;
+  }
+}
+
+TEST(Tuner, SpendsOnlyWhatTheCallsRepay) {
+  const Csr a = generate("stencil7:n=20,values=constant");
+  // A clock on which every step takes a second, so that the budget is a count of steps.
+  const auto why = [&](const std::string& spec) {
+    const auto clock = [seconds = 0.0]() mutable { return ++seconds; };
+    return Kernel::parse(spec).prepare(a.view(), {.parts = 2, .clock_seconds = clock}).why;
+  };
+  EXPECT_THAT(why("auto:calls=10"), HasSubstr("too few calls"));
+  EXPECT_THAT(why("auto:calls=100"), HasSubstr("the fastest of 2 timed"));
+  EXPECT_THAT(why("auto"), HasSubstr("symmetric, few distinct values"));
+}
+
+}  // namespace
+}  // namespace spmvlab
