@@ -29,6 +29,13 @@ class Arena {
     return reinterpret_cast<T*>(blocks_.back().data() + at);
   }
 
+  template <class T>
+  const T* copy(const std::vector<T>& items) {
+    T* to = take<T>(std::ssize(items));
+    std::ranges::copy(items, to);
+    return to;
+  }
+
   int64_t bytes() const { return taken_; }
 
  private:

@@ -23,10 +23,6 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
 inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
   return fma(a, _mm256_and_pd(_mm256_load_pd(reinterpret_cast<const double*>(kLaneMasks.of[lanes % 16])), b), c);
 }
-inline double sum(Reg a) {
-  const __m128d pair = _mm256_castpd256_pd128(a) + _mm256_extractf128_pd(a, 1);
-  return pair[0] + pair[1];
-}
 
 inline Reg load_first(const double* from, int count) {
   return _mm256_maskload_pd(from, _mm256_cvtepi32_epi64(first(count)));
@@ -44,10 +40,6 @@ inline Reg gather(const double* x, const int32_t* index) {
 }
 inline Reg gather(const double* x, const uint16_t* index) {
   return _mm256_i32gather_pd(x, _mm_cvtepu16_epi32(_mm_loadu_si64(index)), 8);
-}
-template <class Index>
-inline Reg assemble(const double* x, const Index* index) {
-  return assemble_four(x, index);
 }
 
 }  // namespace spmvlab::avx2

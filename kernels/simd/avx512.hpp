@@ -20,13 +20,14 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
   return _mm512_mask3_fmadd_pd(value, x, sum, stored);
 }
 inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) { return _mm512_mask3_fmadd_pd(a, b, c, lanes); }
-inline double sum(Reg a) { return _mm512_reduce_add_pd(a); }
+inline Reg join(__m256d low, __m256d high) { return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1); }
+inline __m256d half(Reg a, int which) { return which == 0 ? _mm512_castpd512_pd256(a) : _mm512_extractf64x4_pd(a, 1); }
 
 inline Reg load_first(const double* from, int count) { return _mm512_maskz_loadu_pd(first(count), from); }
 inline Reg widen(const float* from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
 inline void stream(double* to, Reg a) {
-  stream_four(to, _mm512_castpd512_pd256(a));
-  stream_four(to + 4, _mm512_extractf64x4_pd(a, 1));
+  stream_four(to, half(a, 0));
+  stream_four(to + 4, half(a, 1));
 }
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
@@ -38,10 +39,6 @@ inline Reg gather(const double* x, const int32_t* index) {
 }
 inline Reg gather(const double* x, const uint16_t* index) {
   return _mm512_i32gather_pd(_mm256_cvtepu16_epi32(_mm_loadu_epi16(index)), x, 8);
-}
-template <class Index>
-inline Reg assemble(const double* x, const Index* index) {
-  return _mm512_insertf64x4(_mm512_castpd256_pd512(assemble_four(x, index)), assemble_four(x, index + 4), 1);
 }
 
 }  // namespace spmvlab::avx512

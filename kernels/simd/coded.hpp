@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/core/value_coding.hpp"
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/pieces.hpp"
 
 namespace spmvlab::SPMVLAB_ISA {
 

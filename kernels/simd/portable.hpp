@@ -35,7 +35,9 @@ inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
   const Bits mask{kLaneMasks.of[lanes % 4][0], kLaneMasks.of[lanes % 4][1]};
   return fma(a, reinterpret_cast<Reg>(reinterpret_cast<Bits>(b) & mask), c);
 }
-inline double sum(Reg a) { return a[0] + a[1]; }
+/// A vector from its halves, and back, for each size up to a register.
+inline Reg join(double low, double high) { return Reg{low, high}; }
+inline double half(Reg a, int which) { return a[which]; }
 
 /// Reads the first `count` lanes, from 0 to kWidth, and touches nothing past them; the rest are 0.
 inline Reg load_first(const double* from, int count) { return Reg{count > 0 ? from[0] : 0, count > 1 ? from[1] : 0}; }
@@ -50,15 +52,10 @@ inline void stream(double* to, Reg a) { std::memcpy(to, &a, sizeof a); }
 inline void end_streaming() {}
 #endif
 
-/// x[index[lane]], by scalar loads.
-template <class Index>
-inline Reg assemble(const double* x, const Index* index) {
-  return Reg{x[index[0]], x[index[1]]};
-}
-/// The same by the gather instruction, where there is one.
+/// x[index[lane]], by the gather instruction where there is one.
 template <class Index>
 inline Reg gather(const double* x, const Index* index) {
-  return assemble(x, index);
+  return Reg{x[index[0]], x[index[1]]};
 }
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
   return Reg{count > 0 ? x[index[0]] : 0, count > 1 ? x[index[1]] : 0};

@@ -13,20 +13,19 @@
 #include <cstdint>
 
 #include "kernels/core/isa.hpp"
-#include "kernels/simd/lanes.hpp"
 
 namespace spmvlab::SPMVLAB_ISA {
 
-template <class Index>
-inline __m256d assemble_four(const double* x, const Index* index) {
-  const Indices<Index, 4> at(index);
-  const auto pair = [&](int lane) { return _mm_loadh_pd(_mm_load_sd(x + at[lane]), x + at[lane + 1]); };
-  return _mm256_set_m128d(pair(2), pair(0));
+inline __m128d join(double low, double high) { return _mm_set_pd(high, low); }
+inline __m256d join(__m128d low, __m128d high) { return _mm256_set_m128d(high, low); }
+inline double half(__m128d a, int which) { return a[which]; }
+inline __m128d half(__m256d a, int which) {
+  return which == 0 ? _mm256_castpd256_pd128(a) : _mm256_extractf128_pd(a, 1);
 }
 
 inline void stream_four(double* to, __m256d a) {
-  _mm_stream_pd(to, _mm256_castpd256_pd128(a));
-  _mm_stream_pd(to + 2, _mm256_extractf128_pd(a, 1));
+  _mm_stream_pd(to, half(a, 0));
+  _mm_stream_pd(to + 2, half(a, 1));
 }
 
 inline void end_streaming() { _mm_sfence(); }

@@ -1,5 +1,5 @@
 #include "kernels/formats/csr/csr.hpp"
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/pieces.hpp"
 
 namespace spmvlab {
 

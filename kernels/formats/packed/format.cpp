@@ -80,7 +80,7 @@ class PackedPart final : public Part {
         values_(10 * (a.start[part.end] - a.start[part.begin])) {
     if (options.mirrors_slices() && renumbering == nullptr && !symmetric_within(a, part))
       throw Unsuitable("the matrix is not symmetric");
-    SliceWriter slices(options.slices, a.cols, control_, values_);
+    SliceWriter slices(options.slices, a.cols, part, control_, values_);
     // With mirrored slices, strips take the main diagonal, which is not mirrored.
     std::optional<StripWriter> strips;
     if (options.least_fill > 0 || options.symmetric)

@@ -33,9 +33,9 @@ std::vector<Group>& Grouper::group(std::span<const Row> rows, int most_rows, con
   if (most_rows == 1) return groups_;
   // Rows that are nearly the same go first, or a group would take a row from the better group that follows it.
   Costs strict = costs;
-  strict.gathered_x = std::min(costs.gathered_x, costs.vector / 4);
+  strict.x[0] = std::min(costs.x[0], costs.vector / 4);
   join_neighbours(most_rows, strict);
-  if (costs.gathered_x > 2 * strict.gathered_x) join_neighbours(most_rows, costs);
+  if (costs.x[0] > 2 * strict.x[0]) join_neighbours(most_rows, costs);
   return groups_;
 }
 

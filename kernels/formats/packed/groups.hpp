@@ -9,6 +9,8 @@ struct Group {
   int32_t first_row;  ///< in the window
   int32_t rows;
   std::span<const int32_t> columns;
+  int32_t run = 1;    ///< how many consecutive columns it will read at a time,
+  int32_t steps = 0;  ///< and how often
 
   int64_t length() const { return std::ssize(columns); }
 };

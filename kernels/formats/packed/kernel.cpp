@@ -20,13 +20,29 @@ struct Cursor {
   }
 };
 
+/// Stores the total of each run of lanes.
+template <int kRun>
+void store_totals(Reg* sums, double* to) {
+  constexpr int kRegsOfRun = std::max(kRun / kWidth, 1);
+  unrolled<kRegs / kRegsOfRun>([&](int first) {
+    const int reg = first * kRegsOfRun;
+    unrolled<kRegsOfRun - 1>([&](int k) { sums[reg] += sums[reg + k + 1]; });
+    if constexpr (kRun == 1) {
+      store(to + reg * kWidth, sums[reg]);
+    } else {
+      for_each_piece<kRun>(sums[reg], reg * kWidth, [&](int lane, auto piece) { to[lane / kRun] = sum(piece); });
+    }
+  });
+}
+
 template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
 [[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, const Product& p, double* slots) {
+  using Index = std::conditional_t<kIndexing == Indexing::near, uint16_t, int32_t>;
+  constexpr int kRun = run_of(kIndexing);
+  constexpr int kVectorBytes = vector_bytes(kCoding);
   // The steps of large groups have so few instructions for each line that the CPU gets far enough ahead by itself.
   const bool prefetching = window.from_memory && (kRows <= 2 || kMode == Mode::mirror);
-  using Index = std::conditional_t<kIndexing == Indexing::far, int32_t, uint16_t>;
   const Decoder<kCoding> decoder(window.table);
-  constexpr int kVectorBytes = vector_bytes(kCoding);
   const int64_t plane = int64_t{batch.steps} * kVectorBytes;
   const double* const all_x = p.x;
   double* const all_y = p.y;
@@ -43,41 +59,38 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
         own_x[k / kRegs][k % kRegs] = assemble(all_x + window.first_row + k / kRegs, row + k % kRegs * kWidth);
       });
     }
-    const auto* index = at.take<Index>(index_bytes(kIndexing, slice.steps));
     Reg sums[kRows][kRegs] = {};
-    for (int step = slice.steps; step > 0; --step) {
+    const std::byte* const end = at.values + int64_t{slice.steps} * kVectorBytes;
+    do {
+      const auto* index = at.take<Index>(index_bytes(kIndexing));
       if (prefetching) {
         unrolled<kRows>([&](int r) { prefetch(at.values + r * plane, kLookaheadBytes / kRows); });
         prefetch(index, kLookaheadBytes / 2);
       }
+      const Indices<Index, kLanes / kRun> offsets(index);
       unrolled<kRegs>([&](int reg) {
-        const Index* lanes = index + reg * kWidth;
-        Reg columns;
-        if constexpr (kIndexing == Indexing::run) {
-          columns = load(x + *index + reg * kWidth);
-        } else {
-          columns = kMode == Mode::gather ? gather(x, lanes) : assemble(x, lanes);
-        }
+        const Reg columns =
+            kMode == Mode::gather ? gather(x, index + reg * kWidth) : assemble_runs<kRun>(x, offsets, reg * kWidth);
         unrolled<kRows>([&](int r) { sums[r][reg] = decoder.fma(at.values + r * plane, reg, columns, sums[r][reg]); });
         if constexpr (kMode == Mode::mirror) {
           Reg mirrored = splat(0);
           unrolled<kRows>([&](int r) { mirrored = decoder.fma(at.values + r * plane, reg, own_x[r][reg], mirrored); });
-          mirrored *= alpha;
-          const Indices<Index, kWidth> to(lanes);
-          unrolled<kWidth>([&](int lane) { y[to[lane]] += mirrored[lane]; });
+          for_each_piece<kRun>(alpha * mirrored, reg * kWidth,
+                               [&](int lane, auto piece) { add_to(y + offsets[lane / kRun] + lane % kRun, piece); });
         }
       });
-      index += kIndexing == Indexing::run ? 1 : kLanes;
       at.values += kVectorBytes;
-    }
+    } while (at.values != end);
+
     double* slot = slots + slice.slot;
-    if (kIndexing == Indexing::run || batch.wide) {
+    if (kRun == kLanes || (kRun == 1 && batch.wide)) {
       unrolled<kRows>([&](int r) {
-        unrolled<kRegs - 1>([&](int reg) { sums[r][0] += sums[r][reg + 1]; });
-        slot[r] += sum(sums[r][0]);
+        double total = 0;
+        store_totals<kLanes>(sums[r], &total);
+        slot[r] += total;
       });
     } else {
-      unrolled<kRows * kRegs>([&](int k) { store(slot + k * kWidth, sums[k / kRegs][k % kRegs]); });
+      unrolled<kRows>([&](int r) { store_totals<kRun>(sums[r], slot + r * (kLanes / kRun)); });
     }
   }
   return {at.control, at.values + (kRows - 1) * plane};
@@ -87,8 +100,11 @@ using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, dou
 
 template <Coding kCoding, int kRows, Mode kMode>
 BatchKernel by_indexing(Indexing indexing) {
-  if constexpr (kMode == Mode::assemble)
-    if (indexing == Indexing::run) return multiply_batch<kCoding, kRows, Indexing::run, kMode>;
+  if constexpr (kMode != Mode::gather) {
+    if (indexing == Indexing::pairs) return multiply_batch<kCoding, kRows, Indexing::pairs, kMode>;
+    if (indexing == Indexing::fours) return multiply_batch<kCoding, kRows, Indexing::fours, kMode>;
+    if (indexing == Indexing::eights) return multiply_batch<kCoding, kRows, Indexing::eights, kMode>;
+  }
   return indexing == Indexing::near ? multiply_batch<kCoding, kRows, Indexing::near, kMode>
                                     : multiply_batch<kCoding, kRows, Indexing::far, kMode>;
 }
@@ -101,7 +117,7 @@ BatchKernel by_rows(Batch batch, Mode mode) {
   if constexpr (kCoding == Coding::full)
     if (mode == Mode::mirror) return by_indexing<kCoding, kRows, Mode::mirror>(batch.indexing);
   if constexpr (kRows == 1)
-    if (mode == Mode::gather && batch.indexing != Indexing::run)
+    if (mode == Mode::gather && run_of(batch.indexing) == 1)
       return by_indexing<kCoding, 1, Mode::gather>(batch.indexing);
   return by_indexing<kCoding, kRows, Mode::assemble>(batch.indexing);
 }

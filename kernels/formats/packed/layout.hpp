@@ -9,21 +9,31 @@ namespace spmvlab::packed {
 
 constexpr int kMostWindowRows = 4096;
 constexpr int kMostGroupRows = 6;
-/// Slices leave their sums in slots on the stack. Slot 0 stays zero, and each size of group may waste part of a slice.
-constexpr int kMostSlots = kMostWindowRows + kLanes * (1 + kMostGroupRows * (kMostGroupRows + 1) / 2);
+/// Slices leave their sums in slots on the stack. Slot 0 stays zero, and each kind of slice may end in unused ones.
+constexpr int kMostSlots = kMostWindowRows + kLanes * (1 + kMostGroupRows * (kMostGroupRows + 1));
 
 enum class Indexing : uint8_t {
-  near,  ///< 16 bits a lane, from the slice's first column
-  far,   ///< 32 bits a lane
-  run    ///< 16 bits a step, for consecutive columns
+  near,   ///< a 16-bit offset for each lane
+  far,    ///< a 32-bit one
+  pairs,  ///< one for each 2 lanes, which read consecutive columns for one group
+  fours,  ///< for each 4
+  eights  ///< for all 8
 };
+
+/// How many lanes share an index, and so a group.
+constexpr int run_of(Indexing indexing) {
+  return indexing == Indexing::near ? 1 : 1 << (static_cast<int>(indexing) - 1);
+}
+constexpr int index_bytes(Indexing indexing) {
+  return indexing == Indexing::near ? 2 * kLanes : 4 * kLanes / run_of(indexing);
+}
 
 /// In a window's control stream, a Batch is followed by its slices. In the value stream it has a plane for each row
 /// of its groups, with a vector for each step: memory serves several streams faster than one.
 struct Batch {
   uint8_t rows;  ///< of each group
   Indexing indexing;
-  bool wide;
+  bool wide;  ///< all lanes belong to one group
   int32_t slices = 0;
   uint32_t steps = 0;  ///< of all its slices
 };
@@ -34,11 +44,6 @@ struct Slice {
   uint16_t steps;
   uint16_t slot;
 };
-
-/// An odd number of run indices is padded, to keep what follows aligned.
-constexpr int64_t index_bytes(Indexing indexing, int64_t steps) {
-  return indexing == Indexing::run ? (steps + 1) / 2 * 4 : steps * kLanes * (indexing == Indexing::far ? 4 : 2);
-}
 
 /// One diagonal of a strip: where x is from the strip's first row, and the values from the strip's own.
 /// A pattern is a list of these, after one whose `column` says how many follow, and whose `values` is 1 if the strip

@@ -1,6 +1,7 @@
 // What the stages of the builder pass on.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -59,12 +60,11 @@ class Leftovers {
 
 /// What the work of a slice costs, in rough cycles. Only the ratios matter, and only for choosing among layouts.
 struct Costs {
-  double gathered_x;  ///< for a step
-  double run_x;
-  double vector;  ///< of values
-  double wide_row;
+  std::array<double, 4> x;  ///< for a step, with runs of 1, 2, 4 and 8 columns
+  double vector;            ///< of values
+  double total;             ///< adding up the lanes of one row
 
-  double step(int rows) const { return gathered_x + rows * vector; }
+  double step(int rows, int run = 1) const { return x[std::countr_zero(static_cast<unsigned>(run))] + rows * vector; }
 };
 
 }  // namespace spmvlab::packed

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -14,68 +15,84 @@ constexpr int64_t kNearColumns = UINT16_MAX + 1;
 constexpr int64_t kCachedColumns = 2048;
 constexpr int64_t kLeastPieceEntries = 128;
 
-}  // namespace
+constexpr int kKinds = 4 * kMostGroupRows;
 
-SlicePlanner::WideChoice SlicePlanner::choose_wide(std::span<const int32_t> columns, int rows) const {
-  const int64_t reach = columns.back() - columns.front();
-  const int64_t steps = ceil_div(std::ssize(columns), kLanes);
-  const double ending = rows * costs_.wide_row;
-  const WideChoice gathered{reach < kNearColumns ? Indexing::near : Indexing::far, steps,
-                            static_cast<double>(steps) * costs_.step(rows) + ending};
-  if (cols_ < kLanes || reach >= kNearColumns || std::ssize(columns) < kLanes) return gathered;
-  int64_t runs = 0;
-  for_each_run(columns, cols_, [&](int32_t) { ++runs; });
-  const double cost = static_cast<double>(runs) * (costs_.run_x + rows * costs_.vector) + ending;
-  return cost < gathered.cost ? WideChoice{Indexing::run, runs, cost} : gathered;
+/// Groups of one kind can share a slice.
+int kind_of(const Group& group) {
+  return std::countr_zero(static_cast<unsigned>(group.run)) * kMostGroupRows + group.rows - 1;
 }
 
-/// By size of group and then longest first, keeping neighbours together. Those that are cheapest as runs are set aside.
-void SlicePlanner::sort_groups(const std::vector<Group>& groups) {
-  constexpr int kCounted = 128;
-  const auto bucket = [](const Group& g) {
-    return g.rows * kCounted - 1 - std::min<int64_t>(g.length(), kCounted - 1);
-  };
-  std::array<int32_t, kMostGroupRows * kCounted + 1> next{};
-  std::vector<bool> aside(groups.size());
-  runny_.clear();
-  for (size_t i = 0; i < groups.size(); ++i) {
-    const Group& group = groups[i];
-    const double in_lanes = static_cast<double>(group.length()) * costs_.step(group.rows) / kLanes;
-    aside[i] = group.length() > kMostSteps ||
-               (group.length() >= 2 * kLanes && choose_wide(group.columns, group.rows).cost < in_lanes);
-    if (aside[i]) runny_.push_back(group);
-    if (!aside[i]) ++next[bucket(group) + 1];
+/// With runs longer than one column, the first can start before the group's own first column.
+Slice header_of(const Group& group, int64_t least, Range allowed) {
+  return {static_cast<int32_t>(std::min(least, allowed.end - group.run)), static_cast<uint16_t>(group.steps), 0};
+}
+
+Indexing indexing_of(const Group& group, int64_t reach) {
+  if (group.run == 1 && reach < kNearColumns) return Indexing::near;
+  return static_cast<Indexing>(std::bit_width(static_cast<unsigned>(group.run)));
+}
+
+}  // namespace
+
+/// Its share of a slice that is full of its like.
+double SlicePlanner::cost_of(const Group& group) const {
+  const double ending = group.run == 1 ? 0 : group.rows * costs_.total * (0.1 + 0.9 * group.run / kLanes);
+  return group.steps * costs_.step(group.rows, group.run) * group.run / kLanes + ending;
+}
+
+/// Changes `group` to the cheapest run, from `least_run` on, if that beats single columns.
+void SlicePlanner::choose_run(Group& group, int least_run) const {
+  group.run = 1;
+  group.steps = static_cast<int32_t>(group.length());
+  if (group.length() < 4 || allowed_.size() < kLanes) return;
+  int64_t adjacent = 0;
+  for (int64_t k = 1; k < group.length(); ++k) adjacent += group.columns[k] - group.columns[k - 1] <= 2;
+  if (3 * adjacent < group.length()) return;
+  for (Group tried = {group.first_row, group.rows, group.columns, least_run}; tried.run <= kLanes; tried.run *= 2) {
+    tried.steps = 0;
+    for_each_run(group.columns, tried.run, allowed_.end, [&](int32_t) { ++tried.steps; });
+    if (cost_of(tried) < cost_of(group)) group = tried;
   }
+}
+
+/// By kind, and then longest first.
+void SlicePlanner::sort_groups(const std::vector<Group>& groups) {
+  constexpr int kCounted = 32;
+  const auto bucket = [](const Group& g) { return (kind_of(g) + 1) * kCounted - 1 - std::min(g.steps, kCounted - 1); };
+  std::array<int32_t, kKinds * kCounted + 1> next{};
+  for (const Group& group : groups) ++next[bucket(group) + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  sorted_.resize(next.back());
-  for (size_t i = 0; i < groups.size(); ++i)
-    if (!aside[i]) sorted_[next[bucket(groups[i])]++] = groups[i];
+  sorted_.resize(groups.size());
+  for (const Group& group : groups) sorted_[next[bucket(group)]++] = group;
   // Among equals, those with nearby columns share a slice, and so lines of x.
-  const auto key = [](const Group& g) { return std::tuple(-g.length(), g.columns.back(), g.first_row); };
+  const auto key = [](const Group& g) { return std::tuple(-g.steps, g.columns.back(), g.first_row); };
   for (int32_t begin = 0; const int32_t end : next) {
     const auto alike = std::span(sorted_).subspan(begin, end - begin);
-    if (!std::ranges::is_sorted(alike, {}, key)) std::ranges::sort(alike, {}, key);
+    if (alike.size() > 1 && !std::ranges::is_sorted(alike, {}, key)) std::ranges::sort(alike, {}, key);
     begin = end;
   }
 }
 
 /// A slice is padded to its longest group, so one that stands out is cheaper wide. Finds the cheapest cut.
-void SlicePlanner::plan_size(std::span<const Group> groups) {
+void SlicePlanner::plan_kind(std::span<const Group> groups) {
   const size_t count = groups.size();
   const int rows = groups[0].rows;
-  const auto as_lanes = [&](size_t i) {
-    return static_cast<double>(groups[i].length()) * costs_.step(rows) + least_cost_[i + kLanes];
+  const size_t together = kLanes / groups[0].run;
+  const auto as_lanes = [&](size_t i) -> double {
+    if (together == 1 || groups[i].length() > kMostSteps) return INFINITY;
+    return cost_of(groups[i]) * static_cast<double>(together) + least_cost_[i + together];
   };
   least_cost_.assign(count + kLanes, 0);
   for (size_t i = count; i-- > 0;) {
-    const double as_wide = static_cast<double>(ceil_div(groups[i].length(), kLanes)) * costs_.step(rows) +
-                           rows * costs_.wide_row + least_cost_[i + 1];
-    least_cost_[i] = std::min(as_lanes(i), as_wide);
+    const double as_wide =
+        static_cast<double>(ceil_div(groups[i].length(), kLanes)) * costs_.step(rows) + rows * costs_.total;
+    least_cost_[i] = std::min(as_lanes(i), as_wide + least_cost_[i + 1]);
   }
   for (size_t i = 0; i < count;) {
-    if (as_lanes(i) <= least_cost_[i] + costs_.vector / 16) {
-      add_lanes(groups.subspan(i, std::min<size_t>(kLanes, count - i)));
-      i += kLanes;
+    // A group that roams over more of x than a cache holds is better cut into bands, like its fellows.
+    if (as_lanes(i) <= least_cost_[i] + costs_.vector / 16 && groups[i].length() < kCachedColumns) {
+      add_lanes(groups.subspan(i, std::min(together, count - i)));
+      i += together;
     } else {
       add_wide(groups[i++]);
     }
@@ -89,9 +106,8 @@ void SlicePlanner::add_lanes(std::span<const Group> groups) {
     least = std::min(least, group.columns.front());
     greatest = std::max(greatest, group.columns.back());
   }
-  const Indexing indexing = greatest - least < kNearColumns ? Indexing::near : Indexing::far;
-  slices.push_back({{static_cast<uint8_t>(groups[0].rows), indexing, false},
-                    {least, static_cast<uint16_t>(groups[0].length()), 0},
+  slices.push_back({{static_cast<uint8_t>(groups[0].rows), indexing_of(groups[0], greatest - least), false},
+                    header_of(groups[0], least, allowed_),
                     groups});
 }
 
@@ -103,43 +119,47 @@ void SlicePlanner::add_wide(const Group& group) {
     if (reach >= width && group.length() * width >= kLeastPieceEntries * reach) band = width;
   for (std::span<const int32_t> rest = group.columns; !rest.empty();) {
     const int64_t in_band = std::ranges::lower_bound(rest, (rest.front() / band + 1) * band) - rest.begin();
-    const auto piece = rest.first(std::min(in_band, kMostSteps * kLanes));
-    rest = rest.subspan(piece.size());
-    const WideChoice choice = choose_wide(piece, group.rows);
-    const int64_t first =
-        choice.indexing == Indexing::run ? std::min<int64_t>(piece.front(), cols_ - kLanes) : piece.front();
+    Group piece{group.first_row, group.rows, rest.first(std::min(in_band, kMostSteps))};
+    rest = rest.subspan(piece.columns.size());
+    choose_run(piece, kLanes);
+    if (piece.run == 1) piece.steps = static_cast<int32_t>(ceil_div(piece.length(), kLanes));
+    Slice header = header_of(piece, piece.columns.front(), allowed_);
+    header.slot = wide_slots;
     slices.push_back(
-        {{static_cast<uint8_t>(group.rows), choice.indexing, true},
-         {static_cast<int32_t>(first), static_cast<uint16_t>(choice.steps), static_cast<uint16_t>(wide_slots)},
+        {{static_cast<uint8_t>(group.rows), indexing_of(piece, piece.columns.back() - piece.columns.front()), true},
+         header,
          {&group, 1},
-         piece});
+         piece.columns});
   }
   wide_slots += group.rows;
 }
 
-void SlicePlanner::plan(const std::vector<Group>& groups, const Costs& costs, int64_t cols_for_runs) {
+void SlicePlanner::plan(std::vector<Group>& groups, const Costs& costs, Range allowed) {
   costs_ = costs;
-  cols_ = cols_for_runs;
+  allowed_ = allowed;
   slices.clear();
   wide_slots = 1;
+  for (Group& group : groups) choose_run(group, 2);
   sort_groups(groups);
-  for (const Group& group : runny_) add_wide(group);
   for (auto first = sorted_.begin(); first != sorted_.end();) {
-    const auto last = std::partition_point(first, sorted_.end(), [&](const Group& g) { return g.rows == first->rows; });
-    plan_size({first, last});
+    const auto last =
+        std::partition_point(first, sorted_.end(), [&](const Group& g) { return kind_of(g) == kind_of(*first); });
+    plan_kind({first, last});
     first = last;
   }
 
   // Slices of equal length go together, which the branch predictor likes; pieces go band by band, which x does.
-  std::ranges::sort(slices, {}, [](const PlannedSlice& s) {
+  const auto key = [](const PlannedSlice& s) {
     const bool cut = s.batch.wide && s.piece.size() < s.groups[0].columns.size();
-    return std::tuple(s.batch.wide, s.batch.rows, s.batch.indexing, cut ? s.header.first_column / kCachedColumns : -1,
+    return std::tuple(s.batch.wide, s.batch.indexing, s.batch.rows, cut ? s.header.first_column / kCachedColumns : -1,
                       -s.header.steps, s.groups.data(), s.header.first_column);
-  });
+  };
+  if (!std::ranges::is_sorted(slices, {}, key)) std::ranges::sort(slices, {}, key);
   wide_slots = static_cast<int32_t>(round_up(wide_slots, kLanes));
   int32_t slot = wide_slots;
   for (PlannedSlice& slice : slices)
-    if (!slice.batch.wide) slice.header.slot = std::exchange(slot, slot + kLanes * slice.batch.rows);
+    if (!slice.batch.wide)
+      slice.header.slot = std::exchange(slot, slot + slice.batch.rows * kLanes / run_of(slice.batch.indexing));
 }
 
 }  // namespace spmvlab::packed

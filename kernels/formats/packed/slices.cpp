@@ -6,42 +6,39 @@
 namespace spmvlab::packed {
 namespace {
 
-Costs costs_of(Coding coding, bool from_memory) {
+Costs costs_of(Coding coding, bool from_memory, bool mirrored) {
   constexpr double kDecodingCycles[kCodings] = {2.3, 1.3, 4, 1};
-  const Costs in_cache{5, 1.5, kDecodingCycles[static_cast<int>(coding)], 6};
-  if (!from_memory) return in_cache;
+  Costs costs{{5, 3, 2, 1.5}, kDecodingCycles[static_cast<int>(coding)], 6};
+  if (mirrored) {
+    for (double& x : costs.x) x *= 2.5;
+    costs.vector *= 1.3;
+  }
+  if (!from_memory) return costs;
   // A core waits a cycle for every few bytes, and can do some of its own work meanwhile.
-  const auto blend = [](double cycles, double bytes) { return cycles / 4 + bytes / 5; };
-  return {blend(in_cache.gathered_x, 2 * kLanes), blend(in_cache.run_x, 2),
-          blend(in_cache.vector, vector_bytes(coding)), blend(in_cache.wide_row, sizeof(Slice))};
+  const auto blend = [](double& cycles, int bytes) { cycles = cycles / 4 + bytes / 5.0; };
+  for (int k = 0; k < 4; ++k) blend(costs.x[k], index_bytes(k == 0 ? Indexing::near : static_cast<Indexing>(k + 1)));
+  blend(costs.vector, vector_bytes(coding));
+  blend(costs.total, mirrored ? 3 * sizeof(Slice) : sizeof(Slice));
+  return costs;
 }
 
 bool same_batch(const Batch& a, const Batch& b) {
   return a.rows == b.rows && a.indexing == b.indexing && a.wide == b.wide;
 }
 
-/// Padding keeps the offset 0, which is a column that the slice reads anyway.
-template <class Index>
-void write_offsets(const PlannedSlice& slice, Index* to) {
-  const int32_t first = slice.header.first_column;
-  for (const int32_t column : slice.piece) *to++ = static_cast<Index>(column - first);
-  for (size_t lane = 0; !slice.batch.wide && lane < slice.groups.size(); ++lane)
-    for (size_t k = 0; const int32_t column : slice.groups[lane].columns)
-      to[k++ * kLanes + lane] = static_cast<Index>(column - first);
-}
-
 }  // namespace
 
-SliceWriter::SliceWriter(const SliceOptions& options, int64_t cols, Arena& control, Arena& values)
-    : options_(options), cols_(cols), control_(control), values_(values) {}
+SliceWriter::SliceWriter(const SliceOptions& options, int64_t cols, Range part, Arena& control, Arena& values)
+    : options_(options), cols_(cols), part_(part), control_(control), values_(values) {}
 
 void SliceWriter::write(std::span<const Row> rows, Window& window) {
   if (std::ranges::all_of(rows, [](const Row& row) { return row.length == 0; })) return;
   ValueCoder coder(options_.short_values && !window.mirrored, options_.from_memory);
   for (const Row& row : rows) coder.survey(row.val, row.length);
   window.coding = coder.coding();
-  const Costs costs = costs_of(window.coding, options_.from_memory);
-  planner_.plan(grouper_.group(rows, options_.most_group_rows, costs), costs, window.mirrored ? 0 : cols_);
+  const Costs costs = costs_of(window.coding, options_.from_memory, window.mirrored);
+  allowed_ = window.mirrored ? Range{part_.begin, window.first_row + window.rows} : Range{0, cols_};
+  planner_.plan(grouper_.group(rows, options_.most_group_rows, costs), costs, allowed_);
   const std::vector<PlannedSlice>& slices = planner_.slices;
   window.wide_slots = planner_.wide_slots;
 
@@ -50,18 +47,14 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   for (size_t s = 0; s < slices.size(); ++s) {
     window.batches += s == 0 || !same_batch(slices[s].batch, slices[s - 1].batch);
     control_bytes += int64_t{sizeof(Slice)} + (window.mirrored ? 2 * kLanes : 0) +
-                     index_bytes(slices[s].batch.indexing, slices[s].header.steps);
+                     index_bytes(slices[s].batch.indexing) * int64_t{slices[s].header.steps};
     vectors += int64_t{slices[s].header.steps} * slices[s].batch.rows;
   }
   control_bytes += window.batches * int64_t{sizeof(Batch)};
   window.control = next_control_ = control_.take<std::byte>(control_bytes, alignof(Slice));
   std::memset(next_control_, 0, control_bytes);
   slots_.assign(window.rows, 0);
-  if (window.coding == Coding::table || window.coding == Coding::flag) {
-    auto* table = values_.take<double>(std::ssize(coder.table()));
-    std::ranges::copy(coder.table(), table);
-    window.table = table;
-  }
+  if (window.coding == Coding::table || window.coding == Coding::flag) window.table = values_.copy(coder.table());
   auto* codes = values_.take<std::byte>(vectors * vector_bytes(window.coding), vector_bytes(window.coding));
   window.values = codes;
   if (window.coding != Coding::full) value_arrays.reset();
@@ -73,14 +66,14 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
       batch.steps += slice->header.steps;
     const int64_t plane = int64_t{batch.steps} * vector_bytes(window.coding);
     for (const PlannedSlice& slice : std::span(first, batch.slices)) {
-      write_indices(slice, window.mirrored);
-      spread_values(slice, rows);
+      write_slice(slice, rows, window.mirrored);
       for (int r = 0; r < batch.rows; ++r)
         coder.encode(&spread_[r * slice.header.steps * kLanes], slice.header.steps, codes + r * plane);
       codes += slice.header.steps * vector_bytes(window.coding);
       for (size_t lane = 0; lane < slice.groups.size(); ++lane)
         for (int r = 0; r < slice.batch.rows; ++r)
-          slots_[slice.groups[lane].first_row + r] = slice.header.slot + (slice.batch.wide ? r : r * kLanes + lane);
+          slots_[slice.groups[lane].first_row + r] =
+              slice.header.slot + (slice.batch.wide ? r : r * (kLanes / run_of(batch.indexing)) + lane);
     }
     codes += (batch.rows - 1) * plane;
     first += batch.slices;
@@ -95,56 +88,60 @@ void SliceWriter::write_slots(Window& window) {
     if (window.strips != nullptr && strip.size() == kLanes && std::ranges::count(strip, 0) == kLanes) continue;
     for (const uint16_t slot : strip) slots_[kept++] = slot;
   }
-  auto* slots = control_.take<uint16_t>(kept);
-  std::copy_n(slots_.begin(), kept, slots);
-  window.slot = slots;
+  slots_.resize(kept);
+  window.slot = control_.copy(slots_);
 }
 
-void SliceWriter::write_indices(const PlannedSlice& slice, bool mirrored) {
+void SliceWriter::write_slice(const PlannedSlice& slice, std::span<const Row> rows, bool mirrored) {
+  const int run = run_of(slice.batch.indexing);
   *append<Slice>() = slice.header;
   for (size_t lane = 0; mirrored && lane < kLanes; ++lane)
-    *append<uint16_t>() = slice.groups[std::min(lane, slice.groups.size() - 1)].first_row;
-  const int64_t bytes = index_bytes(slice.batch.indexing, slice.header.steps);
-  if (slice.batch.indexing == Indexing::near) write_offsets(slice, append<uint16_t>(bytes));
-  if (slice.batch.indexing == Indexing::far) write_offsets(slice, append<int32_t>(bytes));
-  if (slice.batch.indexing != Indexing::run) return;
+    *append<uint16_t>() = slice.groups[std::min(lane / run, slice.groups.size() - 1)].first_row;
 
-  auto* offset = append<uint16_t>(bytes);
-  place_.clear();
-  int32_t step = 0;
-  for_each_run(slice.piece, cols_, [&](int32_t first) {
-    offset[step] = first - slice.header.first_column;
-    while (place_.size() < slice.piece.size() && slice.piece[place_.size()] - first < kLanes)
-      place_.push_back(step * kLanes + (slice.piece[place_.size()] - first));
-    ++step;
-  });
-}
-
-void SliceWriter::spread_values(const PlannedSlice& slice, std::span<const Row> rows) {
+  // Padding keeps the offset 0, which is a column that the slice reads anyway.
+  std::byte* indices = append<std::byte>(index_bytes(slice.batch.indexing) * int64_t{slice.header.steps});
   const size_t plane = size_t{kLanes} * slice.header.steps;
   spread_.assign(slice.batch.rows * plane, kPadding);
-  // `place(k)` is where the k-th of `columns` goes in a row's plane.
-  const auto spread = [&](const Group& group, std::span<const int32_t> columns, auto place) {
+  for (size_t g = 0; g < slice.groups.size(); ++g) {
+    const Group& group = slice.groups[g];
+    const std::span<const int32_t> columns = slice.batch.wide ? slice.piece : group.columns;
+    const auto first_lane = static_cast<int32_t>(g * run);
+    const int32_t stride = slice.batch.wide ? run : kLanes;
+    if (slice.batch.indexing == Indexing::near) {
+      place_columns(columns, 1, slice.header.first_column, first_lane, stride, reinterpret_cast<uint16_t*>(indices));
+    } else {
+      place_columns(columns, run, slice.header.first_column, first_lane, stride, reinterpret_cast<int32_t*>(indices));
+    }
     for (int r = 0; r < group.rows; ++r) {
       const Row row = rows[group.first_row + r];
       double* to = spread_.data() + r * plane;
       if (row.length == group.length() && columns.size() == group.columns.size()) {
-        for (size_t k = 0; k < columns.size(); ++k) to[place(k)] = stored_value(row.val[k]);
+        for (size_t k = 0; k < columns.size(); ++k) to[place_[k]] = stored_value(row.val[k]);
         continue;
       }
       int64_t entry = std::ranges::lower_bound(row.columns(), columns.front()) - row.columns().begin();
       for (size_t k = 0; k < columns.size() && entry < row.length; ++k)
-        if (row.col[entry] == columns[k]) to[place(k)] = stored_value(row.val[entry++]);
+        if (row.col[entry] == columns[k]) to[place_[k]] = stored_value(row.val[entry++]);
     }
-  };
-  if (slice.batch.indexing == Indexing::run) {
-    spread(slice.groups[0], slice.piece, [&](size_t k) { return place_[k]; });
-  } else if (slice.batch.wide) {
-    spread(slice.groups[0], slice.piece, std::identity());
-  } else {
-    for (size_t lane = 0; lane < slice.groups.size(); ++lane)
-      spread(slice.groups[lane], slice.groups[lane].columns, [&](size_t k) { return k * kLanes + lane; });
   }
+}
+
+/// Gives the columns' runs the lanes from `lane` on, `stride` apart.
+template <class Index>
+void SliceWriter::place_columns(std::span<const int32_t> columns, int run, int32_t base, int32_t lane, int32_t stride,
+                                Index* indices) {
+  if (place_.size() < columns.size()) place_.resize(columns.size());
+  if (run == 1) {
+    for (size_t k = 0; k < columns.size(); ++k, lane += stride)
+      indices[place_[k] = lane] = static_cast<Index>(columns[k] - base);
+    return;
+  }
+  size_t k = 0;
+  for_each_run(columns, run, allowed_.end, [&](int32_t first) {
+    indices[lane / run] = static_cast<Index>(first - base);
+    for (; k < columns.size() && columns[k] - first < run; ++k) place_[k] = lane + (columns[k] - first);
+    lane += stride;
+  });
 }
 
 }  // namespace spmvlab::packed

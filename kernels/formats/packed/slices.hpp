@@ -15,7 +15,7 @@ struct SliceOptions {
 /// Writes the slices of one window after another.
 class SliceWriter {
  public:
-  SliceWriter(const SliceOptions& options, int64_t cols, Arena& control, Arena& values);
+  SliceWriter(const SliceOptions& options, int64_t cols, Range part, Arena& control, Arena& values);
 
   /// Stores all of `rows`, and points `window` at them.
   void write(std::span<const Row> rows, Window& window);
@@ -23,9 +23,11 @@ class SliceWriter {
   ValueArrays value_arrays{std::in_place};  ///< of all windows so far
 
  private:
-  void write_indices(const PlannedSlice& slice, bool mirrored);
+  void write_slice(const PlannedSlice& slice, std::span<const Row> rows, bool mirrored);
+  template <class Index>
+  void place_columns(std::span<const int32_t> columns, int run, int32_t base, int32_t lane, int32_t stride,
+                     Index* indices);
   void write_slots(Window& window);
-  void spread_values(const PlannedSlice& slice, std::span<const Row> rows);
 
   template <class T>
   T* append(int64_t bytes = sizeof(T)) {
@@ -34,13 +36,15 @@ class SliceWriter {
 
   SliceOptions options_;
   int64_t cols_;
+  Range part_;
+  Range allowed_;  ///< the columns that the current window may touch
   Arena& control_;
   Arena& values_;
   Grouper grouper_;
   SlicePlanner planner_;
   std::byte* next_control_ = nullptr;
   std::vector<uint16_t> slots_;
-  std::vector<int32_t> place_;  ///< of each column of a run: its step times kLanes, plus its lane
+  std::vector<int32_t> place_;  ///< of each column of a group: its step times kLanes, plus its lane
   std::vector<double> spread_;  ///< a slice's values, before they are coded
 };
 

@@ -1,5 +1,5 @@
 #include "kernels/formats/sell/sell.hpp"
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/pieces.hpp"
 
 namespace spmvlab {
 namespace {

@@ -1,0 +1,68 @@
+// Registers that are read from, or added to, several places: each run of kRun lanes has an index of its own.
+#pragma once
+
+#include "kernels/simd/simd.hpp"
+
+namespace spmvlab::SPMVLAB_ISA {
+
+/// The vector of `kSize` doubles, or the double, at `from`.
+template <int kSize>
+[[gnu::always_inline]] inline auto load_piece(const double* from) {
+  if constexpr (kSize == 1) {
+    return *from;
+  } else {
+    decltype(join(load_piece<kSize / 2>(from), load_piece<kSize / 2>(from))) piece;
+    std::memcpy(&piece, from, sizeof piece);
+    return piece;
+  }
+}
+
+/// Lanes from `lane` on of the vector whose run r is at x + index[r].
+template <int kRun, int kSize = kWidth, class Indices>
+[[gnu::always_inline]] inline auto assemble_runs(const double* x, const Indices& index, int lane) {
+  if constexpr (kSize <= kRun) {
+    return load_piece<kSize>(x + index[lane / kRun] + lane % kRun);
+  } else {
+    return join(assemble_runs<kRun, kSize / 2>(x, index, lane),
+                assemble_runs<kRun, kSize / 2>(x, index, lane + kSize / 2));
+  }
+}
+
+/// x[index[lane]], by scalar loads, which on many CPUs beat the gather instruction.
+template <class Index>
+[[gnu::always_inline]] inline Reg assemble(const double* x, const Index* index) {
+  return assemble_runs<1>(x, Indices<Index, kWidth>(index), 0);
+}
+
+/// Calls `use(lane, piece)` for the pieces of `a`, none longer than kRun, numbering its lanes from `lane`.
+template <int kRun, class Piece, class Use>
+[[gnu::always_inline]] inline void for_each_piece(Piece a, int lane, const Use& use) {
+  constexpr int kSize = sizeof a / sizeof(double);
+  if constexpr (kSize <= kRun) {
+    use(lane, a);
+  } else {
+    for_each_piece<kRun>(half(a, 0), lane, use);
+    for_each_piece<kRun>(half(a, 1), lane + kSize / 2, use);
+  }
+}
+
+template <class Piece>
+[[gnu::always_inline]] inline void add_to(double* to, Piece a) {
+  a += load_piece<sizeof a / sizeof(double)>(to);
+  if constexpr (sizeof a == sizeof(double)) {
+    *to = a;
+  } else {
+    std::memcpy(to, &a, sizeof a);
+  }
+}
+
+template <class Piece>
+[[gnu::always_inline]] inline double sum(Piece a) {
+  if constexpr (sizeof a == sizeof(double)) {
+    return a;
+  } else {
+    return sum(half(a, 0) + half(a, 1));
+  }
+}
+
+}  // namespace spmvlab::SPMVLAB_ISA
