@@ -29,3 +29,6 @@ spmvlab = executable('spmvlab',
   'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/kernels.cpp', 'cli/machine.cpp',
   'cli/main.cpp', 'cli/multiply.cpp', 'cli/place.cpp', 'cli/report.cpp', 'cli/run.cpp',
   dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)
+
+executable('library-costs', 'benchmarks/library_costs.cpp',
+  dependencies: [experiments, spmvlab_dep], override_options: cold_code)

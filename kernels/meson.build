@@ -1,7 +1,7 @@
 # A format is a folder, listed here with the files that build it. Its kernel.cpp, if it has one, is compiled once for
 # each instruction set.
 formats = {
-  'bins': ['format'],
+  'bins': ['format', 'tiles'],
   'csc': ['format'],
   'csr': ['format'],
   'packed': ['format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
@@ -15,7 +15,7 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += [['avx2', avx2], ['avx512', avx2 + ['-mavx512f', '-mavx512vl', '-mavx512dq', '-mavx512bw']]]
 endif
 
-# A testbed has to run the instructions that it names, so the compiler may not vectorise on its own.
+# A testbed has to run the instructions that it names, so the compiler may not vectorise kernels on its own.
 as_written = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-falign-loops=32']
 isa_arguments = []
 foreach isa : instruction_sets
@@ -34,13 +34,13 @@ foreach format, names : formats
 endforeach
 
 kernel_build = {'include_directories': root_include, 'dependencies': openmp, 'gnu_symbol_visibility': 'inlineshidden'}
-compiled_formats = [static_library('formats', format_sources, cpp_args: as_written, kwargs: kernel_build)]
+compiled_formats = []
 foreach isa : isa_arguments
   compiled_formats += static_library('kernels-' + isa[0], kernel_sources, cpp_args: isa[1], kwargs: kernel_build)
 endforeach
 
 kernels_library = static_library('kernels',
-  'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
+  format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
   'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp', 'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)

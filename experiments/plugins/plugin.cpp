@@ -66,9 +66,7 @@ Prepared keep_fastest(std::vector<Prepared> entrants, const spmvlab_plugin_matri
   for (const Prepared& entrant : entrants)
     contenders.push_back({[&] { entrant.op->multiply({1, x.data(), 0, y.data()}, workspace, {}); }});
   const auto samples = time_in_rounds(contenders, {.max_seconds = 0}, [&](const Step& step, int64_t repeats) {
-    const double begin = omp_get_wtime();
-    for (int64_t i = 0; i < repeats; ++i) step();
-    return slowest(omp_get_wtime() - begin);
+    return slowest(time_here(step, repeats));
   });
   const auto fastest = std::ranges::min_element(samples, {}, [](const auto& times) { return estimate(times).median; });
   Prepared winner = std::move(entrants[fastest - samples.begin()]);

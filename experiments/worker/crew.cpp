@@ -30,9 +30,7 @@ Crew::Crew(const Communicator& world, const Layout& layout) : world(world), node
 Stopwatch Crew::stopwatch() const {
   return [this](const Step& step, int64_t repeats) {
     world.barrier();
-    const double begin = MPI_Wtime();
-    for (int64_t i = 0; i < repeats; ++i) step();
-    return world.max(MPI_Wtime() - begin);
+    return world.max(time_here(step, repeats));
   };
 }
 

@@ -59,7 +59,7 @@ void Updatable::update(const CsrView& a) {
     if (sorted.nnz() != nnz_ || pattern_of(sorted) != pattern_)
       throw InputError("row_start and col are not those that the matrix was made from");
     const bool just_traced = !std::exchange(traced_, true) && trace_values(sorted);
-    if (just_traced || (!sources_.empty() && keeps_symmetry(sorted))) {
+    if (just_traced || (!blocks_.empty() && keeps_symmetry(sorted))) {
       copy_values(sorted.val);
     } else {
       encode_again(sorted);
@@ -79,8 +79,9 @@ void Updatable::encode_again(const CsrView& a) {
   // Values that no longer repeat can make another encoding the best, or make this one fit for copying into.
   const bool grew = next.op->traffic().resident_bytes > old_bytes + old_bytes / 4;
   if (grew && kernel_.spec.name == "auto" && next.spec == prepared_.spec) next = kernel_.prepare(a, target_);
-  traced_ = !grew && next.spec == prepared_.spec && sources_.empty();
-  sources_.clear();
+  traced_ = !grew && next.spec == prepared_.spec && blocks_.empty();
+  blocks_.clear();
+  sources_ = {};
   mirrors_ = {};
   prepared_ = std::move(next);
 }
@@ -105,18 +106,26 @@ bool Updatable::trace_values(const CsrView& a) {
   });
   Prepared twin = Kernel::parse(spec.str()).prepare({a.rows, a.cols, a.start, a.col, numbers.data()}, target_);
   numbers = {};
-  auto arrays = twin.op->value_arrays();
+  const auto arrays = twin.op->value_arrays();
   // If the twin is larger, the old encoding gained from values that repeat, and may again.
   const int64_t old_bytes = prepared_.op->traffic().resident_bytes;
   if (!arrays || arrays->empty() || twin.op->traffic().resident_bytes > old_bytes + old_bytes / 16) return false;
 
-  std::vector<Buffer<uint32_t>> sources;
-  for (const std::span<double> array : *arrays) {
-    Buffer<uint32_t>& source = sources.emplace_back(std::ssize(array));
-    std::ranges::transform(array, source.begin(), [](double number) { return static_cast<uint32_t>(number); });
+  constexpr size_t kBlockValues = 512;
+  int64_t stored = 0;
+  for (const std::span<double> array : *arrays) stored += std::ssize(array);
+  sources_ = Buffer<uint32_t>(stored);
+  std::vector<Block> blocks;
+  for (uint32_t* source = sources_.data(); const std::span<double> array : *arrays) {
+    for (size_t at = 0; at < array.size(); at += kBlockValues) {
+      const auto values = array.subspan(at, std::min(kBlockValues, array.size() - at));
+      std::ranges::transform(values, source, [](double number) { return static_cast<uint32_t>(number); });
+      blocks.push_back({values, source, *std::max_element(source, source + values.size())});
+      source += values.size();
+    }
   }
-  sources_ = std::move(sources);
-  arrays_ = std::move(*arrays);
+  std::ranges::sort(blocks, {}, &Block::last_source);
+  blocks_ = std::move(blocks);
   twin.why = std::move(prepared_.why);
   prepared_ = std::move(twin);
   return true;
@@ -133,14 +142,13 @@ bool Updatable::keeps_symmetry(const CsrView& a) const {
 }
 
 void Updatable::copy_values(const double* val) {
-  const int parts = nnz_ < 4096 ? 1 : omp_get_max_threads();
+  const int parts = blocks_.size() < 8 ? 1 : omp_get_max_threads();
   for_each_part(parts, [&](int part) {
-    for (size_t i = 0; i < arrays_.size(); ++i) {
-      const Range share = even_share(sources_[i].size(), part, parts);
-      const uint32_t* source = sources_[i].data();
-      for (int64_t k = share.begin; k < share.end; ++k) {
+    const Range share = even_share(std::ssize(blocks_), part, parts);
+    for (const auto& [values, source, last] : std::span(blocks_).subspan(share.begin, share.size())) {
+      for (size_t k = 0; k < values.size(); ++k) {
         const double value = stored_value(val[source[k] - (source[k] > 0)]);
-        arrays_[i][k] = source[k] > 0 ? value : kPadding;
+        values[k] = source[k] > 0 ? value : kPadding;
       }
     }
   });

@@ -20,6 +20,12 @@ class Updatable {
   const Prepared& prepared() const { return prepared_; }
 
  private:
+  struct Block {
+    std::span<double> values;
+    const uint32_t* sources;
+    uint32_t last_source;
+  };
+
   void encode_again(const CsrView& a);
   bool trace_values(const CsrView& a);
   bool keeps_symmetry(const CsrView& a) const;
@@ -31,9 +37,9 @@ class Updatable {
   uint64_t pattern_;
   Prepared prepared_;
   bool traced_ = false;
-  std::vector<std::span<double>> arrays_;
-  std::vector<Buffer<uint32_t>> sources_;  ///< for each of `arrays_`: each entry's number, from 1
-  Buffer<uint32_t> mirrors_;               ///< if the encoding relies on symmetry: the entry that stands for each
+  Buffer<uint32_t> sources_;   ///< for each stored value, its entry's number from 1; 0 for padding
+  std::vector<Block> blocks_;  ///< in the order of their entries, so that those are read once
+  Buffer<uint32_t> mirrors_;   ///< if the encoding relies on symmetry: the entry that stands for each
 };
 
 }  // namespace spmvlab

@@ -6,6 +6,15 @@
 
 namespace spmvlab::SPMVLAB_ISA {
 
+/// Returns `use.operator()<coding>()`.
+template <class Use>
+auto for_coding(Coding coding, const Use& use) {
+  if (coding == Coding::single) return use.template operator()<Coding::single>();
+  if (coding == Coding::table) return use.template operator()<Coding::table>();
+  if (coding == Coding::flag) return use.template operator()<Coding::flag>();
+  return use.template operator()<Coding::full>();
+}
+
 template <Coding kCoding>
 class Decoder {
  public:

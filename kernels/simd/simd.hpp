@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "kernels/core/product.hpp"
 #include "kernels/simd/lanes.hpp"
 
 #if defined(SPMVLAB_ISA_avx512)
@@ -38,6 +39,11 @@ constexpr int kLookaheadBytes = 12 << 10;
 /// Asks for a line to come as far as the second-level cache, which leaves the first level's few miss buffers to x.
 inline void prefetch(const void* address, int64_t bytes_ahead) {
   __builtin_prefetch(static_cast<const char*>(address) + bytes_ahead, 0, 1);
+}
+
+/// Whether the product may write `y` with `stream`.
+inline bool can_stream(const Product& p, const double* y) {
+  return p.beta == 0 && reinterpret_cast<uintptr_t>(y) % 16 == 0;
 }
 
 /// Registers for kLanes doubles.

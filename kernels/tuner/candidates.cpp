@@ -19,12 +19,16 @@ constexpr int64_t kEntriesWorthAThread = 10'000;
 
 double footprint_bytes(const CsrView& a) { return static_cast<double>(12 * a.nnz() + 8 * (a.rows + a.cols)); }
 
+bool exceeds_cache(const CsrView& a, const Target& target) {
+  return footprint_bytes(a) > static_cast<double>(target.last_cache_bytes);
+}
+
 class Model {
  public:
   Model(const CsrView& a, const Features& features, const Target& target)
       : a_(a),
         f_(features),
-        from_memory_(footprint_bytes(a) > static_cast<double>(target.last_cache_bytes)),
+        from_memory_(exceeds_cache(a, target)),
         serial_(target.parts > 1 && a.nnz() + a.rows < kEntriesWorthAThread),
         row_(std::max(f_.mean_row, 0.5)),
         value_(f_.few_values ? 2 : 8),
@@ -48,7 +52,7 @@ class Model {
         add("diagonals:triangles=one,fill=3", 4 * stored + 4 / row_ + rest * slice_bytes_, work, rest * miss_);
     }
     // Passes over a few bands bring x into the first-level cache, as long as a row has several entries in each.
-    const double bands = std::min(std::ceil((f_.window_columns + 3072) / 2560), std::floor(row_ / 2));
+    const double bands = std::min(std::ceil((f_.window_columns + 3072) / 3072), std::floor(row_ / 2));
     if (f_.window_lines > kFirstLevelLines && f_.on_diagonals < 0.5 && bands >= 2 &&
         f_.window_columns < 6000 * std::min(bands, 16.0))
       add("packed:bands=" + std::to_string(std::min<int64_t>(16, std::lround(bands))),
@@ -104,7 +108,9 @@ class Model {
 std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target) {
   std::vector<Candidate> list = Model(a, features, target).all();
   std::ranges::sort(list, {}, &Candidate::cycles);
-  std::erase_if(list, [least = list[0].cycles](const Candidate& candidate) { return candidate.cycles > 1.6 * least; });
+  // What binds in cache (misses on x, branches) is harder to foresee than bytes from memory.
+  const double limit = list[0].cycles * (exceeds_cache(a, target) ? 1.4 : 2.2);
+  std::erase_if(list, [&](const Candidate& candidate) { return candidate.cycles > limit; });
   return list;
 }
 

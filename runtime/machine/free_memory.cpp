@@ -21,12 +21,14 @@ std::optional<int64_t> number_in(const std::filesystem::path& file, const std::s
 
 }  // namespace
 
+int64_t process_bytes(const std::string& key) { return 1024 * number_in("/proc/self/status", key).value_or(0); }
+
 int64_t free_memory_bytes() {
   int64_t least = 1024 * number_in("/proc/meminfo", "MemAvailable:").value_or(INT64_MAX / 1024);
 
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    least = std::min<int64_t>(least, limit.rlim_cur - 1024 * number_in("/proc/self/status", "VmSize:").value_or(0));
+    least = std::min<int64_t>(least, limit.rlim_cur - process_bytes("VmSize:"));
 
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {

@@ -1,6 +1,7 @@
 #include "runtime/measure/rounds.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 namespace spmvlab {
@@ -23,6 +24,12 @@ double time_batch(const Step& step, int64_t& repeats, double seconds, const Stop
 }
 
 }  // namespace
+
+double time_here(const Step& step, int64_t repeats) {
+  const auto begin = std::chrono::steady_clock::now();
+  for (int64_t i = 0; i < repeats; ++i) step();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+}
 
 int64_t repeats_for(const Step& step, double seconds, const Stopwatch& stopwatch) {
   int64_t repeats = 1;

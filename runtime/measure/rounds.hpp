@@ -15,6 +15,9 @@ using Step = std::function<void()>;
 /// the slowest rank's time, so that all take the same decisions.
 using Stopwatch = std::function<double(const Step& step, int64_t repeats)>;
 
+/// The stopwatch of one process.
+double time_here(const Step& step, int64_t repeats);
+
 struct Contender {
   Step step;
   bool judged = true;  ///< whether its precision and its share of time count; a probe only runs along

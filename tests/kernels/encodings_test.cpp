@@ -36,13 +36,14 @@ TEST(Encodings, FindWhatAMatrixAllows) {
            {"mesh:n=30000,values=constant", "packed:from=memory", 3, 3.6},
            {"mesh:n=30000,values=constant", "packed:group=1", 6, 6.6},
            {"mesh:n=30000,values=symmetric", "packed:triangles=one,from=memory", 5, 6.6},
-           {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096", 8.5, 8.8},
+           {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096", 8.25, 8.6},
            {"mesh:n=8000,dof=3,values=symmetric", "packed:triangles=one,from=memory,sigma=4096", 4.3, 5.5},
            {"mesh:n=100000,order=shuffled", "packed:from=memory", 12, 12.6},
            {"mesh:n=100000,order=shuffled", "packed:from=memory,order=bfs", 11, 12},
            {"banded:n=30000,row=15,width=5000", "packed:bands=4,sigma=4096,from=memory", 10, 12},
-           {"dense:n=400", "packed:from=memory", 8, 8.1},
-           {"uniform:n=200000,row=8", "bins", 20.5, 22}})
+           {"dense:n=400", "packed:from=memory", 8, 8.2},
+           {"uniform:n=200000,row=8", "bins:hot=no", 20.5, 22},
+           {"rmat:scale=17", "bins", 12, 15}})
     EXPECT_THAT(bytes_an_entry(kernel, generate(matrix)), testing::AllOf(testing::Gt(least), testing::Lt(most)))
         << kernel << " on " << matrix;
 }

@@ -1,48 +1,60 @@
-#include <array>
-
-#include "kernels/formats/bins/bins.hpp"
+#include "kernels/formats/bins/layout.hpp"
 #include "kernels/simd/coded.hpp"
 
-namespace spmvlab {
+namespace spmvlab::bins {
 namespace {
 
-template <Coding kCoding>
-[[gnu::flatten]] void multiply_coded(Band band, const double* table, const double* x, double* products) {
+/// Calls `use(vector, reg, products)` for all the entries.
+template <Coding kCoding, class Use>
+[[gnu::flatten]] void multiply_coded(Entries at, const double* table, const double* x, Use use) {
   const Decoder<kCoding> decoder(table);
-  x += band.first_column;
-  for (int64_t v = 0; v < band.vectors; ++v, band.offset += kLanes, band.values += vector_bytes(kCoding)) {
-    prefetch(band.values, kLookaheadBytes);
-    prefetch(band.offset, kLookaheadBytes / 2);
-    double* to = products + int64_t{band.destination[v]} * kLanes;
-    unrolled<kRegs>([&](int reg) {
-      stream(to + reg * kWidth, decoder.fma(band.values, reg, assemble(x, band.offset + reg * kWidth), splat(0)));
-    });
+  for (int64_t v = 0; v < at.vectors; ++v, at.column += kLanes, at.values += vector_bytes(kCoding)) {
+    prefetch(at.values, kLookaheadBytes);
+    prefetch(at.column, kLookaheadBytes / 2);
+    unrolled<kRegs>(
+        [&](int reg) { use(v, reg, decoder.fma(at.values, reg, assemble(x, at.column + reg * kWidth), splat(0))); });
   }
-  end_streaming();
+}
+
+template <class Use>
+void multiply(const Entries& entries, Values values, const double* x, Use use) {
+  for_coding(values.coding, [&]<Coding kCoding>() { multiply_coded<kCoding>(entries, values.table, x, use); });
 }
 
 }  // namespace
 
 template <>
-void multiply_band<kIsa>(const Band& band, Coding coding, const double* table, const double* x, double* products) {
-  constexpr std::array kByCoding{multiply_coded<Coding::full>, multiply_coded<Coding::single>,
-                                 multiply_coded<Coding::table>, multiply_coded<Coding::flag>};
-  kByCoding[static_cast<int>(coding)](band, table, x, products);
+void multiply_band<kIsa>(const Entries& band, Values values, const double* x, double* products) {
+  multiply(band, values, x, [products, destination = band.destination](int64_t v, int reg, Reg some) {
+    stream(products + int64_t{destination[v]} * kLanes + reg * kWidth, some);
+  });
+  end_streaming();
 }
 
 template <>
-void add_up_bin<kIsa>(const Bin& bin, const double* products, double* sums, Product p) {
+void add_up_bin<kIsa>(const Bin& bin, Values values, const double* products, double* sums, Product p) {
   const int64_t rows = bin.rows.end - bin.rows.begin;
-  for (int64_t row = 0; row <= rows; row += kWidth) store(sums + row, splat(0));
-  const uint16_t* offset = bin.offset;
-  const double* end = products + bin.vectors.end * kLanes;
-  for (products += bin.vectors.begin * kLanes; products < end; products += kLanes, offset += kLanes) {
+  for (int64_t i = 0; i <= rows; i += kWidth) store(sums + i, splat(0));
+  const uint16_t* row = bin.row;
+  const double* end = products + bin.products.end * kLanes;
+  for (products += bin.products.begin * kLanes; products < end; products += kLanes, row += kLanes) {
     prefetch(products, kLookaheadBytes);
-    prefetch(offset, kLookaheadBytes / 2);
-    const Indices<uint16_t, kLanes> row(offset);
-    unrolled<kLanes>([&](int lane) { sums[row[lane]] += products[lane]; });
+    prefetch(row, kLookaheadBytes / 2);
+    const Indices<uint16_t, kLanes> to(row);
+    unrolled<kLanes>([&](int lane) { sums[to[lane]] += products[lane]; });
   }
-  for (int64_t row = 0; row < rows; ++row) finish_row(p, p.y + bin.rows.begin + row, sums[row]);
+  multiply(bin.hot, values, p.x, [=](int64_t v, int reg, Reg some) {
+    if (reg == 0) prefetch(row + v * kLanes, kLookaheadBytes / 2);
+    const Indices<uint16_t, kWidth> to(row + v * kLanes + reg * kWidth);
+    for_each_piece<1>(some, 0, [&](int lane, double product) { sums[to[lane]] += product; });
+  });
+
+  double* y = p.y + bin.rows.begin;
+  int64_t i = 0;
+  if (can_stream(p, y))
+    for (; i + kWidth <= rows; i += kWidth) stream(y + i, splat(p.alpha) * load(sums + i));
+  end_streaming();
+  for (; i < rows; ++i) finish_row(p, y + i, sums[i]);
 }
 
-}  // namespace spmvlab
+}  // namespace spmvlab::bins

@@ -21,6 +21,10 @@ struct CsrChunk {
 
 using CsrKernel = void (*)(const CsrChunk&, Product);
 
+/// Scalar code with from 1 to 8 independent sums a row.
+template <Isa>
+CsrKernel csr_unrolled(int factor);
+
 /// Whole vectors along each row, with x fetched by the gather instruction.
 template <Isa>
 void csr_gather(const CsrChunk& a, Product p);

@@ -1,27 +1,8 @@
-#include <array>
-
 #include "kernels/core/parts.hpp"
 #include "kernels/formats/csr/csr.hpp"
 
 namespace spmvlab {
 namespace {
-
-/// Scalar code with `kFactor` independent sums a row. Auto-vectorisation is off for all formats.
-template <int kFactor>
-void csr_scalar(const CsrChunk& a, Product p) {
-  const uint32_t* start = a.start;
-  for (int64_t row = a.rows.begin; row < a.rows.end; ++row, ++start) {
-    std::array<double, kFactor> sums{};
-    int64_t k = start[0];
-    if constexpr (kFactor > 1) {
-      for (; k + kFactor <= start[1]; k += kFactor)
-        for (int u = 0; u < kFactor; ++u) sums[u] += a.val[k + u] * p.x[a.col[k + u]];
-    }
-    for (; k < start[1]; ++k) sums[0] += a.val[k] * p.x[a.col[k]];
-    for (int u = 1; u < kFactor; ++u) sums[0] += sums[u];
-    finish_row(p, p.y + row, sums[0]);
-  }
-}
 
 class CsrPart final : public Part {
  public:
@@ -69,16 +50,14 @@ Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel) {
 
 Variant csr_scalar_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) {
-    return build_csr(a, target, csr_scalar<1>);
+    return build_csr(a, target, csr_unrolled<Isa::portable>(1));
   };
   return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, "csr", Isa::portable, Isa::portable};
 }
 
 Variant csr_unrolled_variant() {
   const auto build = [](const CsrView& a, const Spec& spec, const Target& target) {
-    constexpr std::array kKernels{csr_scalar<1>, csr_scalar<2>, csr_scalar<3>, csr_scalar<4>,
-                                  csr_scalar<5>, csr_scalar<6>, csr_scalar<7>, csr_scalar<8>};
-    return build_csr(a, target, kKernels.at(spec.integer("factor") - 1));
+    return build_csr(a, target, csr_unrolled<Isa::portable>(static_cast<int>(spec.integer("factor"))));
   };
   const Parameter factor{"factor", "independent sums in a row", "4", {}, 1, 8};
   return {"csr-unrolled", "scalar CSR with the row loop unrolled", {factor}, build, "", Isa::portable, Isa::portable};

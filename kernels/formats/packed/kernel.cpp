@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "kernels/formats/packed/layout.hpp"
 #include "kernels/simd/coded.hpp"
@@ -123,21 +122,16 @@ BatchKernel by_rows(Batch batch, Mode mode) {
 }
 
 void multiply_slices(const Window& window, Mode mode, const Product& p, double* slots) {
-  constexpr std::array kByCoding{by_rows<Coding::full>, by_rows<Coding::single>, by_rows<Coding::table>,
-                                 by_rows<Coding::flag>};
   for (int slot = 0; slot < window.wide_slots; slot += kWidth) store(slots + slot, splat(0));
   Cursor at{window.control, window.values};
   for (int b = 0; b < window.batches; ++b) {
     const Batch batch = *at.take<Batch>();
-    at = kByCoding[static_cast<int>(window.coding)](batch, mode)(batch, at, window, p, slots);
+    at = for_coding(window.coding, [&]<Coding kCoding>() { return by_rows<kCoding>(batch, mode); })(batch, at, window,
+                                                                                                    p, slots);
   }
 }
 
 enum class Store { plain, streaming, adding };
-
-bool can_stream(const Product& p, int64_t row) {
-  return p.beta == 0 && reinterpret_cast<uintptr_t>(p.y + row) % 16 == 0;
-}
 
 /// Adds a pattern's diagonals to `kStrips` strips, whose sums hide each other's latency.
 template <int kStrips, bool kSameValues>
@@ -225,7 +219,7 @@ template <Store kStore>
 template <>
 void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& common, Product p) {
   alignas(64) double slots[kMostSlots];
-  const bool streaming = common.stream_y && can_stream(p, windows->first_row);
+  const bool streaming = common.stream_y && can_stream(p, p.y + windows->first_row);
   const Mode fetch = common.use_gather ? Mode::gather : Mode::assemble;
   for (const Window* window = windows; window < windows + count; ++window) {
     multiply_slices(*window, window->mirrored ? Mode::mirror : fetch, p, slots);
@@ -242,7 +236,7 @@ template <>
 void permute_vector<kIsa>(const int32_t* index, Range share, Product p) {
   constexpr int kAhead = 64;
   int64_t i = share.begin;
-  for (const bool streaming = can_stream(p, i); streaming && i + kAhead + kLanes <= share.end; i += kLanes) {
+  for (const bool streaming = can_stream(p, p.y + i); streaming && i + kAhead + kLanes <= share.end; i += kLanes) {
     unrolled<kLanes>([&](int lane) { prefetch(p.x + index[i + kAhead + lane], 0); });
     unrolled<kRegs>(
         [&](int reg) { stream(p.y + i + reg * kWidth, splat(p.alpha) * assemble(p.x, index + i + reg * kWidth)); });

@@ -16,12 +16,13 @@ void prefetch_rows(const CsrView& a, const int32_t* next, int64_t left, bool wit
   for (int64_t k = first; with_values && k < first + 24; k += 8) __builtin_prefetch(a.val + k);
 }
 
-/// Appends to `order` all that can be reached from `root` and is not yet `seen`. `order` has a place to spare.
+/// Appends to `order` all that can be reached from `root` and is not yet `seen`.
 int64_t search(const CsrView& a, int32_t root, int32_t* order, int64_t found, std::vector<uint64_t>& seen) {
   const auto visit = [&](int32_t vertex) {
-    order[found] = vertex;
-    found += static_cast<int64_t>(~seen[vertex >> 6] >> (vertex & 63) & 1);
-    seen[vertex >> 6] |= uint64_t{1} << (vertex & 63);
+    const uint64_t bit = uint64_t{1} << (vertex & 63);
+    if ((seen[vertex >> 6] & bit) != 0) return;
+    seen[vertex >> 6] |= bit;
+    order[found++] = vertex;
   };
   int64_t next = found;
   for (visit(root); next < found; ++next) {
@@ -33,7 +34,7 @@ int64_t search(const CsrView& a, int32_t root, int32_t* order, int64_t found, st
 
 }  // namespace
 
-Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows + 1), new_of_old_(a.rows), start_(a.rows + 1) {
+Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows), new_of_old_(a.rows), start_(a.rows + 1) {
   // A first search ends at the rim. Levels that grow from there are narrower than those around the middle.
   std::vector<uint64_t> seen(ceil_div(a.rows, 64));
   int64_t found = 0;
@@ -43,7 +44,6 @@ Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows + 1), new
     found = search(a, rim, old_of_new_.data(), 0, seen);
   }
   for (int32_t root = 0; found < a.rows; ++root) found = search(a, root, old_of_new_.data(), found, seen);
-  old_of_new_.truncate(a.rows);
 
   for_each_share(a.rows, [&](Range share) {
     for (int64_t row = share.begin; row < share.end; ++row) {
@@ -67,15 +67,22 @@ void Renumbering::fetch(int64_t first, std::span<Row> rows, Leftovers& room) con
   }
   std::for_each(col, col + (start_[first + std::ssize(rows)] - base),
                 [&](int32_t& column) { column = new_of_old_[column]; });
-  std::vector<uint64_t> keys;
+  std::vector<int32_t> unsorted;
   for (Row& row : rows) {
-    keys.resize(row.length);
-    for (int64_t k = 0; k < row.length; ++k) keys[k] = uint64_t{static_cast<uint32_t>(row.col[k])} << 32 | k;
-    std::ranges::sort(keys);
     const int64_t at = row.col - col;
+    unsorted.assign(row.col, row.col + row.length);
+    // In a short row, counting the smaller columns has no branch to mispredict, and beats sorting.
+    const bool is_short = row.length <= 96;
+    if (!is_short) std::sort(col + at, col + at + row.length);
     for (int64_t k = 0; k < row.length; ++k) {
-      col[at + k] = static_cast<int32_t>(keys[k] >> 32);
-      val[at + k] = row.val[keys[k] & UINT32_MAX];
+      int32_t place = 0;
+      if (is_short) {
+        for (const int32_t other : unsorted) place += other < unsorted[k];
+      } else {
+        place = static_cast<int32_t>(std::ranges::lower_bound(row.columns(), unsorted[k]) - row.columns().begin());
+      }
+      col[at + place] = unsorted[k];
+      val[at + place] = row.val[k];
     }
     row.val = val + at;
   }
