@@ -27,8 +27,11 @@ inline Reg splat(double value) { return Reg{value, value}; }
 inline Reg fma(Reg a, Reg b, Reg c) { return a * b + c; }
 /// The same, but lanes whose value is kPadding add nothing, even if x is Inf or NaN there.
 inline Reg fma_stored(Reg value, Reg x, Reg sum) {
-  const Bits stored = reinterpret_cast<Bits>(value) != Bits{INT64_MIN, INT64_MIN};
-  return fma(value, reinterpret_cast<Reg>(reinterpret_cast<Bits>(x) & stored), sum);
+  // Compared in halves, since SSE2 cannot compare 64-bit integers.
+  using Halves = int32_t __attribute__((vector_size(16)));
+  const Halves same = reinterpret_cast<Halves>(value) == reinterpret_cast<Halves>(splat(kPadding));
+  const Halves padding = same & Halves{same[1], same[0], same[3], same[2]};
+  return fma(value, reinterpret_cast<Reg>(reinterpret_cast<Halves>(x) & ~padding), sum);
 }
 /// The same in the lanes whose bits are set, counting from the lowest. `a` must be finite.
 inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
