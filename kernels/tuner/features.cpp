@@ -65,20 +65,23 @@ void sample_entries(const CsrView& a, Features& features) {
 
 void sample_windows(const CsrView& a, Features& features) {
   constexpr int64_t kMostEntries = 1 << 15;
-  const int64_t count = std::min<int64_t>(5, a.nnz() / (16 * kMostEntries));
-  std::vector<int32_t> lines;
+  const int64_t count = std::min<int64_t>(7, a.nnz() / kMostEntries);
+  std::vector<bool> used;
   for (int64_t s = 0; s < count; ++s) {
     const int64_t first =
         std::max<int64_t>(row_of(a, sampled_entry(a, s, count)) - Features::kSampledWindowRows + 1, 0);
     const int64_t end = a.start[std::min(first + Features::kSampledWindowRows, a.rows)];
-    lines.assign(a.col + std::max(a.start[first], end - kMostEntries), a.col + end);
-    for (int32_t& line : lines) line /= kLanes;
-    std::ranges::sort(lines);
-    const double span = static_cast<double>(lines.back() - lines.front()) * kLanes;
-    const auto distinct = static_cast<double>(std::unique(lines.begin(), lines.end()) - lines.begin());
-    features.window_columns += span / static_cast<double>(count);
-    features.window_lines += distinct / static_cast<double>(count);
-    features.reloads += distinct / static_cast<double>(lines.size() * count);
+    const std::span columns(a.col + std::max(a.start[first], end - kMostEntries), a.col + end);
+    const auto [least, greatest] = std::ranges::minmax(columns);
+    used.assign((greatest - least) / kLanes + 1, false);
+    double lines = 0;
+    for (const int32_t column : columns) {
+      lines += !used[(column - least) / kLanes];
+      used[(column - least) / kLanes] = true;
+    }
+    features.window_columns += (greatest - least) / static_cast<double>(count);
+    features.window_lines += lines / static_cast<double>(count);
+    features.reloads += lines / static_cast<double>(columns.size() * count);
   }
 }
 
@@ -101,7 +104,7 @@ Features::Features(const CsrView& a) {
   mean_row = static_cast<double>(a.nnz()) / static_cast<double>(a.rows);
   sample_entries(a, *this);
   sample_windows(a, *this);
-  mesh_like = a.rows == a.cols && reloads > 0.1 && grows_slowly(a, row_of(a, a.nnz() / 2));
+  mesh_like = a.rows == a.cols && window_lines > 2048 && reloads > 0.1 && grows_slowly(a, row_of(a, a.nnz() / 2));
 }
 
 std::string Features::describe() const {
@@ -111,7 +114,8 @@ std::string Features::describe() const {
   if (few_values) facts.emplace_back("few distinct values");
   if (on_diagonals >= 0.5) facts.push_back(percent(on_diagonals) + " on diagonals");
   if (in_like_rows >= 0.2) facts.emplace_back("rows that share their columns");
-  if (reloads >= 0.25) facts.emplace_back(mesh_like ? "a badly numbered mesh" : "scattered columns");
+  if (window_lines > 2048 && reloads > 0.1)
+    facts.emplace_back(mesh_like ? "a badly numbered mesh" : "scattered columns");
   return join(facts, ", ");
 }
 
