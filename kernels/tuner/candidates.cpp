@@ -61,7 +61,7 @@ class Model {
       add("packed:order=bfs", value_ + 2 / group_ + 50 / row_, kGatherCycles / group_ + 8 / row_, 0);
       if (f_.symmetric) add("packed:order=bfs,triangles=one", mirror_bytes + 50 / row_, mirror_work + 8 / row_, 0);
     }
-    if (miss_ > 2) list_.push_back({{"bins", {}}, (value_ + 22) / kMemoryBytesPerCycle, 1.15 * (value_ + 13)});
+    if (from_memory_ && miss_ > 2) list_.push_back({{"bins", {}}, (value_ + 22) / kMemoryBytesPerCycle, 1.15 * (value_ + 13)});
     return list_;
   }
 
@@ -85,6 +85,8 @@ class Model {
     } else if (spec.name == "packed") {
       spec.set("sigma", "256");
     }
+    // In cache the waiting that these two remove is hard to foresee, so the plain encodings go first.
+    if (!from_memory_ && (spec.has("bands") || spec.has("order"))) waiting = miss_;
     if (serial_) spec.set("threads", "one");
     const double vectors = 8 * static_cast<double>(a_.rows + a_.cols) / static_cast<double>(a_.nnz() + 1);
     const double streaming = (bytes + vectors) / (from_memory_ ? kMemoryBytesPerCycle : kCacheBytesPerCycle);
