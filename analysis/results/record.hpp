@@ -43,6 +43,14 @@ struct Record {
     std::string level;  ///< L1, L2, L3 or memory
     double gbytes_per_second = 0;
   };
+  /// The layout's cores of one kind, on nodes of one kind.
+  struct Kind {
+    std::string name;
+    int cores = 0;
+    Measured work_share;  ///< of the matrix's entries
+    Measured peak_gflops;
+    std::vector<Ceiling> ceilings;
+  };
   struct Roofline {
     Measured bound_gflops, efficiency;
     Text basis;                         ///< the intensity used: measured, simulated or format
@@ -51,10 +59,39 @@ struct Record {
     std::vector<double> probe_samples;  ///< the same in each round
     Measured peak_gflops;
     std::vector<Ceiling> ceilings;  ///< read bandwidth of every level on this layout's cores, innermost first
+    std::vector<Kind> kinds;        ///< the same for each kind; the figures above are their sums
+    Measured capability_gflops;     ///< the sum of what each thread reaches alone on one small product
   };
   struct RankPlacement {
     std::string host;
     std::vector<int> cpus;
+    std::vector<int> numa = {};       ///< the domain of each of `cpus`
+    std::vector<int> core_kind = {};  ///< and its kind on that node, 0 being the fastest
+  };
+  struct Phases {
+    Measured load, distribute, setup;  ///< seconds, once
+    Measured exchange, compute, wait;  ///< of one product
+    Measured collect;                  ///< writing y, once
+  };
+  struct Rank {
+    int64_t nnz = 0;
+    Phases seconds;
+    std::optional<int64_t> bytes_sent, messages_sent;  ///< in one product; empty if the kernel does its own exchange
+    std::vector<int64_t> bytes_to;                     ///< for each rank; empty past 128 ranks
+    std::optional<int64_t> vector_words;               ///< x, y and the mapping's buffers
+    Measured theory_vector_words;
+    std::optional<int64_t> peak_memory_bytes;  ///< of the process, with all the cases that were timed together
+  };
+  struct Balance {
+    Measured imbalance;            ///< the longest compute time over the mean
+    std::optional<int> straggler;  ///< the rank with the longest, if that is 10% above the mean
+  };
+  struct Power {
+    Measured eigenvalue, residual;  ///< the residual is |A x - lambda x| for a unit x
+    std::optional<int64_t> iterations;
+    std::optional<bool> converged;
+    std::vector<int64_t> history_iterations;  ///< a thinned list
+    std::vector<double> history_residuals;    ///< at those, over |lambda|
   };
   struct Provenance {
     std::string version, compiler, flags, mpi;
@@ -70,6 +107,8 @@ struct Record {
   std::string case_id;
 
   std::string workload, kernel, mapping, partition, pinning;
+  std::string loading = "parallel";
+  std::string cores = "all";  ///< the kinds of core that may be used
   int ranks = 1;
   int threads = 1;
   bool oversubscribed = false;
@@ -81,11 +120,16 @@ struct Record {
   Matrix matrix;
   Seconds seconds;
   Measured gflops, setup_seconds;
+  Measured total_seconds;    ///< load, distribute, set up, one product and collect, each on its slowest rank
+  Measured compute_seconds;  ///< of one product, on the slowest rank, without exchange
   Traffic traffic;
   Intensity intensity;
   Counters counters;
   Roofline roofline;
   std::vector<RankPlacement> placement;
+  std::vector<Rank> per_rank;
+  Balance balance;
+  Power power;
   Provenance provenance;
 
   bool ok() const { return status == "ok"; }
