@@ -14,7 +14,9 @@ std::vector<Axis> varying_axes(const Cases& cases) {
   // A new axis of the sweep needs one line here to appear in every table and figure.
   std::vector<Axis> axes = {{"mapping", [](const Record& r) { return r.mapping; }},
                             {"partition", [](const Record& r) { return r.partition; }},
-                            {"pinning", [](const Record& r) { return r.pinning; }}};
+                            {"pinning", [](const Record& r) { return r.pinning; }},
+                            {"loading", [](const Record& r) { return r.loading; }},
+                            {"cores", [](const Record& r) { return r.cores; }}};
   std::erase_if(axes, [&](const Axis& axis) {
     return std::all_of(cases.begin(), cases.end(), [&](auto* r) { return axis.value(*r) == axis.value(*cases[0]); });
   });

@@ -56,6 +56,14 @@ void for_each_field(MaybeConst<Record::Ceiling> auto& ceiling, auto&& visit) {
   visit("gbytes_per_second", ceiling.gbytes_per_second);
 }
 
+void for_each_field(MaybeConst<Record::Kind> auto& kind, auto&& visit) {
+  visit("name", kind.name);
+  visit("cores", kind.cores);
+  visit("work_share", kind.work_share);
+  visit("peak_gflops", kind.peak_gflops);
+  visit("ceilings", kind.ceilings);
+}
+
 void for_each_field(MaybeConst<Record::Roofline> auto& roofline, auto&& visit) {
   visit("bound_gflops", roofline.bound_gflops);
   visit("efficiency", roofline.efficiency);
@@ -65,11 +73,50 @@ void for_each_field(MaybeConst<Record::Roofline> auto& roofline, auto&& visit) {
   visit("probe_samples", roofline.probe_samples);
   visit("peak_gflops", roofline.peak_gflops);
   visit("ceilings", roofline.ceilings);
+  visit("kinds", roofline.kinds);
+  visit("capability_gflops", roofline.capability_gflops);
 }
 
 void for_each_field(MaybeConst<Record::RankPlacement> auto& rank, auto&& visit) {
   visit("host", rank.host);
   visit("cpus", rank.cpus);
+  visit("numa", rank.numa);
+  visit("core_kind", rank.core_kind);
+}
+
+void for_each_field(MaybeConst<Record::Phases> auto& phases, auto&& visit) {
+  visit("load", phases.load);
+  visit("distribute", phases.distribute);
+  visit("setup", phases.setup);
+  visit("exchange", phases.exchange);
+  visit("compute", phases.compute);
+  visit("wait", phases.wait);
+  visit("collect", phases.collect);
+}
+
+void for_each_field(MaybeConst<Record::Rank> auto& rank, auto&& visit) {
+  visit("nnz", rank.nnz);
+  visit("seconds", rank.seconds);
+  visit("bytes_sent", rank.bytes_sent);
+  visit("messages_sent", rank.messages_sent);
+  visit("bytes_to", rank.bytes_to);
+  visit("vector_words", rank.vector_words);
+  visit("theory_vector_words", rank.theory_vector_words);
+  visit("peak_memory_bytes", rank.peak_memory_bytes);
+}
+
+void for_each_field(MaybeConst<Record::Balance> auto& balance, auto&& visit) {
+  visit("imbalance", balance.imbalance);
+  visit("straggler", balance.straggler);
+}
+
+void for_each_field(MaybeConst<Record::Power> auto& power, auto&& visit) {
+  visit("eigenvalue", power.eigenvalue);
+  visit("residual", power.residual);
+  visit("iterations", power.iterations);
+  visit("converged", power.converged);
+  visit("history_iterations", power.history_iterations);
+  visit("history_residuals", power.history_residuals);
 }
 
 void for_each_field(MaybeConst<Record::Provenance> auto& provenance, auto&& visit) {
@@ -95,6 +142,8 @@ void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
   visit("mapping", record.mapping);
   visit("partition", record.partition);
   visit("pinning", record.pinning);
+  visit("loading", record.loading);
+  visit("cores", record.cores);
   visit("ranks", record.ranks);
   visit("threads", record.threads);
   visit("oversubscribed", record.oversubscribed);
@@ -106,11 +155,16 @@ void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
   visit("seconds", record.seconds);
   visit("gflops", record.gflops);
   visit("setup_seconds", record.setup_seconds);
+  visit("total_seconds", record.total_seconds);
+  visit("compute_seconds", record.compute_seconds);
   visit("traffic", record.traffic);
   visit("intensity", record.intensity);
   visit("counters", record.counters);
   visit("roofline", record.roofline);
   visit("placement", record.placement);
+  visit("per_rank", record.per_rank);
+  visit("balance", record.balance);
+  visit("power", record.power);
   visit("provenance", record.provenance);
 }
 

@@ -21,7 +21,7 @@ inline Record timed(const std::string& kernel, double gflops, int ranks = 1, int
   record.traffic.mu_min = 0.501;
   record.intensity = {0.2495, 0.16, {}, {}};
   record.counters = {"unavailable", "no counters here", {}};
-  record.roofline = {10, gflops / 10, "format", "memory", 62.5, {}, 115, {{"L1", 390}, {"memory", 44}}};
+  record.roofline = {10, gflops / 10, "format", "memory", 62.5, {}, 115, {{"L1", 390}, {"memory", 44}}, {}, {}};
   record.provenance.host = "node1";
   record.provenance.started = "2027-01-01T00:00:00Z";
   return record;

@@ -36,6 +36,9 @@ TEST(Store, ASchema1LineOpensWhole) {
   EXPECT_EQ(record.seconds.low, 1.9e-6);
   EXPECT_EQ(record.roofline.ceilings.at(1).level, "memory");
   EXPECT_THAT(record.placement.at(1).cpus, ElementsAre(4, 5, 6));
+  EXPECT_THAT(record.per_rank.at(1).bytes_to, ElementsAre(800, 0));
+  EXPECT_EQ(record.balance.straggler, 1);
+  EXPECT_EQ(record.power.eigenvalue, -3);
 }
 
 TEST(Store, WhatWasNotMeasuredIsNull) {
