@@ -16,18 +16,21 @@ experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, so
 experiments_library = static_library('experiments',
   'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp',
   'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
-  'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp', 'sweep/runner.cpp', build_info,
+  'sweep/cluster.cpp', 'sweep/launch_command.cpp', 'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp',
+  'sweep/runner.cpp', build_info,
   dependencies: experiments_needs, override_options: cold_code)
 experiments = declare_dependency(link_with: experiments_library, dependencies: experiments_needs)
 
 worker = executable('spmvlab-worker',
-  'worker/crew.cpp', 'worker/distributed_matrix.cpp', 'worker/instruments.cpp', 'worker/main.cpp',
-  'worker/measure.cpp', 'worker/multiply.cpp', 'worker/spmv.cpp',
-  dependencies: [counters, experiments, mappings], override_options: cold_code, install: true)
+  'worker/arrangement.cpp', 'worker/ceilings.cpp', 'worker/commands.cpp', 'worker/crew.cpp', 'worker/crew_counters.cpp',
+  'worker/distributed_matrix.cpp', 'worker/eigenpair.cpp', 'worker/main.cpp', 'worker/measure.cpp',
+  'worker/sparse_workload.cpp',
+  dependencies: [algorithms, counters, experiments], override_options: cold_code, install: true)
 
 spmvlab = executable('spmvlab',
-  'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/kernels.cpp', 'cli/machine.cpp',
-  'cli/main.cpp', 'cli/multiply.cpp', 'cli/place.cpp', 'cli/report.cpp', 'cli/run.cpp',
+  'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/job.cpp', 'cli/kernels.cpp',
+  'cli/machine.cpp', 'cli/main.cpp', 'cli/multiply.cpp', 'cli/one_product.cpp', 'cli/place.cpp', 'cli/power.cpp',
+  'cli/report.cpp', 'cli/run.cpp',
   dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)
 
 executable('library-costs', 'benchmarks/library_costs.cpp',

@@ -5,6 +5,13 @@
 #include "analysis/results/record_json.hpp"
 
 namespace spmvlab {
+
+// NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds these by their arguments' namespace
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Core, cpus, package, numa, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cache, level, bytes, line_bytes, ways, cpus)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Topology, host, cpu_model, packages, numa_domains, cores, caches, memory_bytes)
+// NOLINTEND(misc-use-internal-linkage)
+
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -25,7 +32,9 @@ std::string encode(const Job& job) {
   Json paths{as_bytes(job.matrix), as_bytes(job.x_file), as_bytes(job.y_file)};
   for (const std::string& plugin : job.plugins) paths.push_back(as_bytes(plugin));
   return line_of({{"task", job.task},
-                  {"layout", {job.layout.ranks, job.layout.threads, job.layout.pinning}},
+                  {"layout", {job.layout.ranks, job.layout.threads, job.layout.pinning, job.layout.cores}},
+                  {"power", {job.power.tolerance, job.power.max_iterations}},
+                  {"first_pass", job.first_pass},
                   {"paths", paths},
                   {"cases", job.cases},
                   {"stop", {job.stop.precision, job.stop.max_seconds, job.stop.least_rounds}},
@@ -39,15 +48,23 @@ Job decode_job(const std::string& text) {
   std::vector<std::string> paths;
   for (const Json& path : json["paths"]) paths.push_back(as_text(path));
   return {.task = json["task"],
-          .layout = {layout[0], layout[1], layout[2]},
+          .layout = {layout[0], layout[1], layout[2], layout[3]},
           .matrix = paths[0],
           .cases = json["cases"],
           .stop = {stop[0], stop[1], stop[2]},
+          .power = {json["power"][0], json["power"][1]},
+          .first_pass = json["first_pass"],
           .counters = json["counters"],
           .x_file = paths[1],
           .y_file = paths[2],
           .plugins = {paths.begin() + 3, paths.end()}};
 }
+
+std::string encode(const Topology& node) {
+  return nlohmann::json(node).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Topology decode_topology(const std::string& text) { return nlohmann::json::parse(text); }
 
 std::string encode(const Event& event) {
   return line_of({event.kind, event.index, event.text, event.record ? Json(*event.record) : Json()});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/results/record.hpp"
+#include "runtime/machine/topology.hpp"
 #include "runtime/measure/rounds.hpp"
 
 namespace spmvlab {
@@ -15,12 +16,19 @@ struct Layout {
   int ranks = 1;
   int threads = 1;
   std::string pinning = "compact";
+  std::string cores = "all";
+  std::vector<int> ranks_on_node = {};  ///< for each node of the cluster
 
   bool operator==(const Layout&) const = default;
 };
 
+struct PowerRule {
+  double tolerance = 1e-10;
+  int64_t max_iterations = 10'000;
+};
+
 struct Job {
-  enum class Task { measure, multiply, survey };
+  enum class Task { measure, multiply, power, survey, describe };
 
   Task task = Task::measure;
   Layout layout;
@@ -28,6 +36,8 @@ struct Job {
   /// With their axes filled in, and `chosen` if an earlier pass has tuned them.
   std::vector<Record> cases;
   StopRule stop;
+  PowerRule power;
+  bool first_pass = true;  ///< what is not timed in rounds is measured in the first pass only
   std::string counters = "off";
   std::string x_file;  ///< for multiply; empty for ones
   std::string y_file;
@@ -39,6 +49,7 @@ struct Event {
     enter,      ///< the case `index` is about to run, or none if that is -1; a crash from here on is its fault
     result,     ///< `record` holds the case's measurements
     advice,     ///< `text` says how to enable counters
+    topology,   ///< `text` is that of rank `index`'s node, encoded
     bad_input,  ///< the job ends, for the reason in `text`
     failure
   };
@@ -51,6 +62,8 @@ struct Event {
 
 std::string encode(const Job& job);
 std::string encode(const Event& event);
+std::string encode(const Topology& node);
+Topology decode_topology(const std::string& text);
 Job decode_job(const std::string& text);
 Event decode_event(const std::string& line);
 

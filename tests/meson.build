@@ -20,6 +20,7 @@ subdir('runtime/machine')
 subdir('runtime/counters')
 subdir('analysis')
 subdir('cli')
+subdir('cluster')
 subdir('install')
 
 foreach name, source : {
@@ -28,7 +29,7 @@ foreach name, source : {
   'plan': 'runtime/plan/plan_test.cpp',
   'measure': 'runtime/measure/measure_test.cpp',
   'models': 'analysis/models/conclusion_test.cpp',
-  'config': 'experiments/config_test.cpp',
+  'experiments': ['experiments/cluster_test.cpp', 'experiments/config_test.cpp'],
 }
   test(name, executable('test-' + name, source, dependencies: [test_support, experiments], kwargs: test_program),
     kwargs: test_run)

@@ -29,12 +29,40 @@ void pool_samples(Record& record, const std::vector<Record>& passes) {
 }
 
 /// A ceiling is the best that the cores were seen to do.
-void raise_ceilings(Record::Roofline& roofline, const Record::Roofline& pass) {
-  roofline.peak_gflops = std::max(roofline.peak_gflops, pass.peak_gflops);
-  for (size_t i = 0; i < std::min(roofline.ceilings.size(), pass.ceilings.size()); ++i) {
-    double& best = roofline.ceilings[i].gbytes_per_second;
-    best = std::max(best, pass.ceilings[i].gbytes_per_second);
+template <class Ceilings>
+void raise_ceilings(Ceilings& best, const Ceilings& pass) {
+  best.peak_gflops = std::max(best.peak_gflops, pass.peak_gflops);
+  for (size_t i = 0; i < std::min(best.ceilings.size(), pass.ceilings.size()); ++i)
+    best.ceilings[i].gbytes_per_second =
+        std::max(best.ceilings[i].gbytes_per_second, pass.ceilings[i].gbytes_per_second);
+}
+
+/// The phases of a product are the medians over the passes; those that happen once are the first pass's.
+void sum_up_ranks(Record& record, const std::vector<Record>& passes) {
+  if (record.per_rank.empty()) return;
+  using Phases = Record::Phases;
+  for (size_t rank = 0; rank < record.per_rank.size(); ++rank) {
+    for (const auto phase : {&Phases::exchange, &Phases::compute, &Phases::wait}) {
+      std::vector<double> seconds;
+      for (const Record& pass : passes)
+        if (const Measured one = pass.per_rank.at(rank).seconds.*phase) seconds.push_back(*one);
+      if (!seconds.empty()) record.per_rank[rank].seconds.*phase = estimate(seconds).median;
+    }
   }
+  const auto slowest = [&](Measured Phases::* phase) {
+    return std::ranges::max_element(record.per_rank, {}, [&](const Record::Rank& rank) { return rank.seconds.*phase; });
+  };
+  record.total_seconds = record.seconds.median;
+  for (const auto phase : {&Phases::load, &Phases::distribute, &Phases::setup, &Phases::collect})
+    *record.total_seconds += (slowest(phase)->seconds.*phase).value_or(0);
+
+  const auto straggler = slowest(&Phases::compute);
+  record.compute_seconds = straggler->seconds.compute;
+  double mean = 0;
+  for (const Record::Rank& rank : record.per_rank)
+    mean += rank.seconds.compute.value_or(0) / static_cast<double>(record.per_rank.size());
+  record.balance.imbalance = ratio(record.compute_seconds, mean);
+  if (record.balance.imbalance > 1.1) record.balance.straggler = static_cast<int>(straggler - record.per_rank.begin());
 }
 
 void bound(Record& record) {
@@ -55,7 +83,14 @@ Record conclude(const std::vector<Record>& passes) {
   if (const auto bad = std::ranges::find(passes, false, &Record::ok); bad != passes.end()) return *bad;
   Record record = passes.front();
   pool_samples(record, passes);
-  for (const Record& pass : passes) raise_ceilings(record.roofline, pass.roofline);
+  sum_up_ranks(record, passes);
+  for (const Record& pass : passes) {
+    raise_ceilings(record.roofline, pass.roofline);
+    record.roofline.capability_gflops = std::max(record.roofline.capability_gflops, pass.roofline.capability_gflops);
+    for (Record::Kind& kind : record.roofline.kinds)
+      for (const Record::Kind& again : pass.roofline.kinds)
+        if (again.name == kind.name && again.cores == kind.cores) raise_ceilings(kind, again);
+  }
 
   const double flops = useful_flops(*record.matrix.nnz);
   record.gflops = flops / *record.seconds.median / 1e9;

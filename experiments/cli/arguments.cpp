@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "experiments/sweep/plan.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/placement.hpp"
 #include "runtime/sources/generators.hpp"
@@ -25,12 +24,15 @@ std::vector<Option> LayoutArguments::after(std::vector<Option> others) {
   others.push_back({"--ranks", "R", "MPI ranks, or all", &ranks});
   others.push_back({"--threads", "T", "threads of each rank; all shares the cores among the ranks", &threads});
   others.push_back({"--pinning", "P", "compact, scatter, numa, none, or a list such as cpus:0,2,4-7", &pinning});
+  others.push_back({"--cores", "KIND", "all, fast, slow, or the number of a kind of core", &cores});
   return others;
 }
 
-Layout LayoutArguments::resolve(const Topology& node) const {
-  return resolve_layout(node, count_argument("--ranks", ranks), count_argument("--threads", threads),
-                        Pinning::parse(pinning).str());
+Layout LayoutArguments::resolve(const Cluster& cluster) const {
+  if (const auto kind = to_integer(cores); !kind || *kind < 0 || *kind > 63)
+    known_name("kind of core", cores, {"all", "fast", "slow"});
+  return cluster.resolve({count_argument("--ranks", ranks)}, count_argument("--threads", threads),
+                         Pinning::parse(pinning).str(), cores);
 }
 
 std::string describe(const Parameter& parameter) {

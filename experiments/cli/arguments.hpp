@@ -4,21 +4,21 @@
 #include <string>
 
 #include "experiments/cli/command.hpp"
-#include "experiments/protocol.hpp"
+#include "experiments/sweep/cluster.hpp"
 #include "kernels/core/spec.hpp"
-#include "runtime/machine/topology.hpp"
 
 namespace spmvlab {
 
-/// --ranks, --threads and --pinning.
+/// --ranks, --threads, --pinning and --cores.
 struct LayoutArguments {
   std::string ranks = "1";
   std::string threads = "all";
   std::string pinning = "compact";
+  std::string cores = "all";
 
-  /// `others`, followed by these three.
+  /// `others`, followed by these.
   std::vector<Option> after(std::vector<Option> others);
-  Layout resolve(const Topology& node) const;
+  Layout resolve(const Cluster& cluster) const;
 };
 
 /// "sigma=256: rows that are sorted together (1 to 1000)"

@@ -37,6 +37,8 @@ std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> multiply_command();
+std::unique_ptr<Command> power_command();
+std::unique_ptr<Command> job_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> kernels_command();
 std::unique_ptr<Command> machine_command();

@@ -60,12 +60,13 @@ std::vector<Option> ExperimentArguments::after(const Option& first) {
 }
 
 ExitStatus ExperimentArguments::run(const Config& config) const {
-  const Topology node = Topology::local();
-  const std::vector<MatrixPlan> plans = plan_sweep(config, node);
+  const Cluster cluster = Cluster::find(config);
+  const std::vector<MatrixPlan> plans = plan_sweep(config, cluster);
   // A fault at the end of the last file must show before anything runs.
   for (const MatrixPlan& plan : plans) {
     const Shape shape = plan.source->shape();
-    require_memory(plan.name, csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)));
+    require_memory(plan.name, csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) /
+                                  static_cast<double>(cluster.nodes.size()));
     if (!names_generator(plan.source->identity())) plan.source->read_all();
   }
   if (dry_run) {
@@ -74,7 +75,7 @@ ExitStatus ExperimentArguments::run(const Config& config) const {
   }
   const fs::path out = folder.empty() ? fresh_folder(config.name) : fs::path(folder);
   claim(out);
-  const std::vector<Record> records = run_sweep(config, plans, node, out);
+  const std::vector<Record> records = run_sweep(config, plans, cluster, out);
   write_csv(out / "results.csv", records);
   write_report(records, out / "report.html");
   std::cout << results_table(records) << "\nReport: " << (out / "report.html").string() << '\n';

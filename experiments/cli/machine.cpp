@@ -17,17 +17,17 @@ struct Survey {
   Text advice;
 };
 
-Survey survey(int threads) {
+Survey survey(int threads, const std::string& cores = "all") {
   Job job;
   job.task = Job::Task::survey;
-  job.layout.threads = threads;
+  job.layout = {1, threads, "compact", cores};
   job.counters = "auto";
   Survey found;
   const auto note = [&](const Event& event) {
     if (event.kind == Event::Kind::result) found.record = *event.record;
     if (event.kind == Event::Kind::advice) found.advice = event.text;
   };
-  if (const auto failure = run_workers(job, {.on_event = note})) throw std::runtime_error(*failure);
+  if (const auto failure = run_workers(Cluster::local(), job, {.on_event = note})) throw std::runtime_error(*failure);
   return found;
 }
 
@@ -79,7 +79,9 @@ std::string as_text(const Topology& node, const std::vector<Survey>& surveys) {
     const size_t cores = record.placement[0].cpus.size();
     text += fmt::format("{:>4} {:<6}", cores, cores == 1 ? "core" : "cores");
     for (const auto& [level, rate] : record.roofline.ceilings) text += fmt::format("  {} {:5.1f} GB/s", level, rate);
-    text += fmt::format("  peak {:5.1f} GFLOP/s\n", *record.roofline.peak_gflops);
+    const bool one_of_several = cores == 1 && core_kinds(node).size() > 1;
+    text += fmt::format("  peak {:5.1f} GFLOP/s{}\n", *record.roofline.peak_gflops,
+                        one_of_several ? fmt::format("  (kind {})", record.placement[0].core_kind[0]) : "");
   }
   const auto& [record, advice] = surveys.back();
   if (!record.counters.reason) return text + "\nCounters work: runs will measure memory traffic with likwid.\n";
@@ -97,7 +99,9 @@ class Machine final : public Command {
 
   ExitStatus run() override {
     const Topology node = Topology::local();
-    std::vector<Survey> surveys{survey(1)};
+    // One core of each kind, and then all together.
+    std::vector<Survey> surveys;
+    for (size_t kind = 0; kind < core_kinds(node).size(); ++kind) surveys.push_back(survey(1, std::to_string(kind)));
     if (node.cores.size() > 1) surveys.push_back(survey(static_cast<int>(node.cores.size())));
     std::cout << (json_ ? as_json(node, surveys).dump(2) + "\n" : as_text(node, surveys));
     return kDone;

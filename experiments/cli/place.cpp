@@ -20,8 +20,9 @@ class Place final : public Command {
 
   ExitStatus run() override {
     const Topology node = topology_.empty() ? Topology::local() : Topology::from_xml(topology_);
-    const Layout layout = layout_.resolve(node);
-    const Placement plan = plan_placement(node, layout.ranks, layout.threads, Pinning::parse(layout.pinning));
+    const Layout layout = layout_.resolve({{node}});
+    const Placement plan =
+        plan_placement(node.with_cores(layout.cores), layout.ranks, layout.threads, Pinning::parse(layout.pinning));
     std::vector<std::string> ranks;
     for (const auto& cpus : plan.cpus) {
       const std::string list = fmt::to_string(fmt::join(cpus, ", "));

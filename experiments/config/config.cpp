@@ -5,8 +5,7 @@
 #include "experiments/config/values.hpp"
 #include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
-#include "runtime/plan/mapping_names.hpp"
-#include "runtime/plan/partition.hpp"
+#include "runtime/plan/scheme.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/sources/source.hpp"
 
@@ -18,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr uintmax_t kLargestConfigBytes = 16 << 20;
 
 std::vector<std::string> axis_keys() {
-  return {"workload", "matrices", "kernels", "ranks", "threads", "mapping", "partition", "pinning"};
+  return {"workload", "matrices", "kernels", "ranks", "threads", "mapping", "partition", "pinning", "cores", "loading"};
 }
 
 template <class Read>
@@ -39,8 +38,10 @@ std::vector<std::string> flattened(const std::vector<std::vector<std::string>>& 
 }
 
 void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::path& folder, KernelSet& kernels) {
-  if (key == "workload") each_name(value, key, {"spmv"});
-  if (key == "ranks") axes.ranks = each(value, count_of);
+  if (key == "workload") axes.workloads = each_name(value, key, {"spmv", "power"});
+  if (key == "cores") axes.cores = each(value, cores_of);
+  if (key == "loading") axes.loadings = each_name(value, key, loading_names());
+  if (key == "ranks") axes.ranks = each(value, ranks_of);
   if (key == "threads") axes.threads = each(value, count_of);
   if (key == "mapping") axes.mappings = each_name(value, key, mapping_names());
   if (key == "partition") axes.partitions = each_name(value, key, partition_names());
@@ -76,6 +77,13 @@ void read_stop(StopRule& stop, const Json& object) {
   });
 }
 
+void read_power(PowerRule& rule, const Json& object) {
+  for_each_key(object, {"tolerance", "max_iterations"}, [&](const std::string& key, const Json& value) {
+    if (key == "tolerance") rule.tolerance = number_of(value, 0, 1);
+    if (key == "max_iterations") rule.max_iterations = whole_number_of(value, 1, INT32_MAX);
+  });
+}
+
 /// Paths count from `folder`, but for the keys in `overridden`, which were typed where the user stands.
 Config interpret(const Json& document, const fs::path& folder, const std::set<std::string>& overridden) {
   Config config;
@@ -92,6 +100,9 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
   for_each_key(document, config_keys(), [&](const std::string& key, const Json& value) {
     read_axis(common, key, value, folder_of(key), kernels);
     if (key == "counters") config.counters = name_of(value, "setting", {"auto", "off", "required"});
+    if (key == "hosts") config.hosts = each(value, host_of);
+    if (key == "launcher") config.launcher = launcher_of(value);
+    if (key == "power") read_power(config.power, value);
     if (key == "stop") read_stop(config.stop, value);
     if (key == "passes") config.passes = whole_number_of(value, 1, 100);
     if (key == "timeout_seconds") config.timeout_seconds = number_of(value, 0, 1e7);
@@ -127,7 +138,9 @@ Config settle(Json document, const fs::path& file, const std::vector<std::string
 }  // namespace
 
 std::vector<std::string> config_keys() {
-  return flattened({axis_keys(), {"sweeps", "plugins", "counters", "stop", "passes", "timeout_seconds", "$schema"}});
+  return flattened({axis_keys(),
+                    {"sweeps", "plugins", "hosts", "launcher", "power", "counters", "stop", "passes", "timeout_seconds",
+                     "$schema"}});
 }
 
 Config load_config(const fs::path& file, const std::vector<std::string>& settings) {

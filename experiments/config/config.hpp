@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/measure/rounds.hpp"
+#include "experiments/protocol.hpp"
 
 namespace spmvlab {
 
@@ -13,15 +13,25 @@ constexpr int kAll = 0;
 constexpr int kMostRanksOrThreads = 1 << 16;
 constexpr size_t kMostCases = 100'000;
 
+/// A number of ranks: in all, or for each node or NUMA domain.
+struct RankCount {
+  enum class Per { job, node, numa };
+  int count = 1;
+  Per per = Per::job;
+};
+
 /// Lists whose product is a set of cases. Every name in them is valid.
 struct Axes {
   std::vector<std::string> matrices;  ///< generators' specs and paths
   std::vector<std::string> kernels;
-  std::vector<int> ranks{1};
+  std::vector<std::string> workloads{"spmv"};
+  std::vector<RankCount> ranks{{}};
   std::vector<int> threads{kAll};
   std::vector<std::string> mappings{"halo"};
   std::vector<std::string> partitions{"nnz"};
   std::vector<std::string> pinnings{"compact"};
+  std::vector<std::string> cores{"all"};
+  std::vector<std::string> loadings{"parallel"};
 };
 
 struct Config {
@@ -29,6 +39,9 @@ struct Config {
   std::string text;  ///< as JSON, after any settings
   std::vector<Axes> sweeps;
   std::vector<std::string> plugins;
+  std::vector<std::string> hosts;
+  std::vector<std::string> launcher;  ///< a command and its flags; empty for mpirun
+  PowerRule power;
   std::string counters = "auto";
   StopRule stop;
   int passes = 0;  ///< 0: three for a matrix with several layouts, else one

@@ -4,6 +4,8 @@
 #include <glob.h>
 
 #include <cmath>
+#include <iomanip>
+#include <sstream>
 
 #include "experiments/config/config.hpp"
 #include "kernels/core/error.hpp"
@@ -67,6 +69,43 @@ int count_of(const Json& value) {
   if (value == "all") return kAll;
   if (!value.is_number()) expected("a whole number or \"all\"", value);
   return whole_number_of(value, 1, kMostRanksOrThreads);
+}
+
+RankCount ranks_of(const Json& value) {
+  if (!value.is_object()) return {count_of(value)};
+  if (value.size() != 1) expected(R"({"per_node": N} or {"per_numa": N})", value);
+  const bool per_node = name_of(value.begin().key(), "key", {"per_node", "per_numa"}) == "per_node";
+  return {count_of(value.front()), per_node ? RankCount::Per::node : RankCount::Per::numa};
+}
+
+std::string cores_of(const Json& value) {
+  return value.is_number() ? std::to_string(whole_number_of(value, 0, 63))
+                           : name_of(value, "kind of core", {"all", "fast", "slow"});
+}
+
+std::string host_of(const Json& value) {
+  std::string name = text_of(value);
+  const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_'; };
+  if (name.empty() || name[0] == '-' || !std::ranges::all_of(name, allowed))
+    expected("a host's name or address", value);
+  return name;
+}
+
+std::vector<std::string> launcher_of(const Json& value) {
+  std::vector<std::string> words;
+  if (value.is_object()) {
+    for (const auto& [key, ignored] : value.items()) name_of(key, "key", {"command", "flags"});
+    words = launcher_of(value.value("command", Json("mpirun")));
+    if (value.contains("flags") && !value["flags"].empty())
+      std::ranges::copy(launcher_of(value["flags"]), std::back_inserter(words));
+  } else if (value.is_string()) {
+    std::istringstream in(text_of(value));
+    for (std::string word; in >> std::quoted(word);) words.push_back(word);
+  } else {
+    for (const Json& word : items_of(value)) words.push_back(text_of(word));
+  }
+  if (words.empty()) expected("a command", value);
+  return words;
 }
 
 std::string pinning_of(const Json& value) {

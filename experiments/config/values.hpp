@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/config/config.hpp"
 #include "experiments/config/document.hpp"
 
 namespace spmvlab {
@@ -15,6 +16,11 @@ double number_of(const Json& value, double least, double most);
 int whole_number_of(const Json& value, int least, int most);
 /// A number of ranks or threads, or "all".
 int count_of(const Json& value);
+RankCount ranks_of(const Json& value);
+std::string cores_of(const Json& value);
+std::string host_of(const Json& value);
+/// A list of words, text that is split at spaces, or {"command": ..., "flags": ...} of those.
+std::vector<std::string> launcher_of(const Json& value);
 std::string pinning_of(const Json& value);
 
 /// A spec, or all those that an object's lists make.

@@ -1,7 +1,6 @@
 #include "experiments/sweep/launcher.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <cstring>
@@ -18,35 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-std::vector<std::string> command_line(const Job& job, const fs::path& job_file, const fs::path& events_file) {
-  std::vector<std::string> argv;
-  // One rank needs no launcher. For more, the workers pin themselves: mpirun would confine each to one core.
-  if (job.layout.ranks > 1) {
-    argv = {"mpirun", "-q", "--bind-to", "none", "--oversubscribe", "-np", std::to_string(job.layout.ranks)};
-    if (geteuid() == 0) argv.emplace_back("--allow-run-as-root");
-  }
-  argv.insert(argv.end(), {fs::canonical("/proc/self/exe").parent_path() / "spmvlab-worker", job_file, events_file});
-  return argv;
-}
-
-std::map<std::string, std::string> environment(const Job& job, bool oversubscribed) {
-  std::map<std::string, std::string> variables{
-      // All ranks share this node, so no time goes into looking for ssh or for a network.
-      {"OMPI_MCA_plm", "isolated"},
-      {"OMPI_MCA_ess_singleton_isolated", "1"},
-      {"OMPI_MCA_pml", "ob1"},
-      {"OMPI_MCA_btl", "self,vader"},
-      {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
-      // Peers and plug-ins that use malloc get huge pages, as our own kernels do.
-      {"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"},
-      // Waiting by spinning is fastest, unless somebody else needs the CPU.
-      {"OMPI_MCA_mpi_yield_when_idle", oversubscribed ? "1" : "0"},
-      {"OMP_WAIT_POLICY", oversubscribed ? "passive" : "active"}};
-  std::erase_if(variables, [](const auto& variable) { return std::getenv(variable.first.c_str()) != nullptr; });
-  variables["OMP_NUM_THREADS"] = std::to_string(job.layout.threads);
-  return variables;
-}
 
 std::string describe_exit(int status, const fs::path& log) {
   std::string text = status > 128
@@ -80,8 +50,9 @@ class LineFollower {
 
 }  // namespace
 
-std::optional<std::string> run_workers(const Job& job, const Launch& launch) {
-  const TemporaryDir folder;
+std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, const Launch& launch) {
+  // Other nodes have temporary folders of their own.
+  const TemporaryDir folder(cluster.addresses.empty() ? fs::temp_directory_path() : fs::current_path());
   const fs::path job_file = folder.path() / "job";
   const fs::path events_file = folder.path() / "events";
   const fs::path log = folder.path() / "log";
@@ -89,8 +60,9 @@ std::optional<std::string> run_workers(const Job& job, const Launch& launch) {
   write_file(events_file, "");
   LineFollower events(events_file);
   // Only a product's Y may reach standard output.
-  Process workers(command_line(job, job_file, events_file),
-                  {environment(job, launch.oversubscribed), job.task == Job::Task::multiply ? "" : log, log});
+  const fs::path worker = fs::canonical("/proc/self/exe").parent_path() / "spmvlab-worker";
+  Process workers(launch_command(cluster, job.layout, launch.oversubscribed, {worker, job_file, events_file}),
+                  {.stdout_file = job.y_file.empty() ? log : "", .stderr_file = log});
 
   std::optional<Event> ending;
   std::optional<int> status;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "experiments/protocol.hpp"
+#include "experiments/sweep/cluster.hpp"
 
 namespace spmvlab {
 
@@ -15,8 +15,12 @@ struct Launch {
   std::function<void()> on_wait = {};  ///< called a few times a second
 };
 
+/// The command that starts `program`, with its environment, once for each rank of the layout.
+std::vector<std::string> launch_command(const Cluster& cluster, const Layout& layout, bool oversubscribed,
+                                        const std::vector<std::string>& program);
+
 /// Starts the job's ranks and waits for them. Returns why they did not finish the job, if they did not.
 /// Throws InputError if they found the input at fault.
-std::optional<std::string> run_workers(const Job& job, const Launch& launch);
+std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, const Launch& launch);
 
 }  // namespace spmvlab

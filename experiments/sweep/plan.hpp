@@ -4,9 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "experiments/config/config.hpp"
-#include "experiments/protocol.hpp"
-#include "runtime/machine/topology.hpp"
+#include "experiments/sweep/cluster.hpp"
 #include "runtime/sources/source.hpp"
 
 namespace spmvlab {
@@ -25,10 +23,10 @@ struct MatrixPlan {
   int passes = 1;
 };
 
-/// Settles "all" for this node: as many as its cores allow beside the other count.
-Layout resolve_layout(const Topology& node, int ranks, int threads, const std::string& pinning);
-
 /// Every case once, in the config's order. Throws InputError if there are too many, or a pinning is impossible here.
-std::vector<MatrixPlan> plan_sweep(const Config& config, const Topology& node);
+std::vector<MatrixPlan> plan_sweep(const Config& config, const Cluster& cluster);
+
+/// Roughly how long one launch of the group takes.
+double estimated_seconds(const Config& config, const MatrixPlan& plan, const Group& group);
 
 }  // namespace spmvlab

@@ -17,31 +17,31 @@
 namespace spmvlab {
 namespace {
 
-Record::Provenance provenance_of(const Config& config, const Topology& node) {
+Record::Provenance provenance_of(const Config& config, const Cluster& cluster) {
+  const auto distinct = [&](auto describe) {
+    std::vector<std::string> texts;
+    for (const Topology& node : cluster.nodes)
+      if (const std::string text = std::invoke(describe, node); std::ranges::count(texts, text) == 0)
+        texts.push_back(text);
+    return join(texts, " + ");
+  };
   utsname system{};
   uname(&system);
   return {.version = kVersion,
           .compiler = kCompiler,
           .flags = kFlags,
           .mpi = "",
-          .host = node.host,
-          .cpu = node.cpu_model,
+          .host = distinct(&Topology::host),
+          .cpu = distinct(&Topology::cpu_model),
           .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
-          .topology = node.summary(),
+          .topology = distinct(&Topology::summary),
           .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
           .config = config.text};
 }
 
-/// Roughly the seconds of one launch, to weigh it against the others.
-double work_of(const Config& config, const MatrixPlan& plan, const Group& group) {
-  const double per_case =
-      config.stop.max_seconds / plan.passes + 1e-8 * static_cast<double>(plan.source->shape().estimated_nnz);
-  return 0.5 + per_case * static_cast<double>(group.cases.size());
-}
-
 /// Runs the job's cases once and returns a record for each. A crash or a time-out fails the case that was running, and
 /// the others start again.
-std::vector<Record> run_pass(Job job, Launch launch) {
+std::vector<Record> run_pass(const Cluster& cluster, Job job, Launch launch) {
   std::vector<Record> records = job.cases;
   std::vector<Record*> waiting(records.size());
   std::ranges::transform(records, waiting.begin(), [](Record& record) { return &record; });
@@ -55,7 +55,7 @@ std::vector<Record> run_pass(Job job, Launch launch) {
     };
     std::string failure;
     try {
-      failure = run_workers(job, launch).value_or("the worker ended before its work did");
+      failure = run_workers(cluster, job, launch).value_or("the worker ended before its work did");
     } catch (const InputError& error) {
       failure = error.what();
     }
@@ -71,9 +71,10 @@ std::vector<Record> run_pass(Job job, Launch launch) {
 
 class Runner {
  public:
-  Runner(const Config& config, const Topology& node, const std::filesystem::path& folder, Progress& progress)
+  Runner(const Config& config, const Cluster& cluster, const std::filesystem::path& folder, Progress& progress)
       : config_(config),
-        provenance_(provenance_of(config, node)),
+        cluster_(cluster),
+        provenance_(provenance_of(config, cluster)),
         journal_(folder / "passes.jsonl"),
         progress_(progress) {}
 
@@ -105,9 +106,11 @@ class Runner {
   void run_group(const MatrixPlan& plan, const Group& group, int pass) {
     progress_.begin(fmt::format("{} on {}x{}, pass {} of {}", plan.name, group.layout.ranks, group.layout.threads,
                                 pass + 1, plan.passes),
-                    work_of(config_, plan, group));
+                    estimated_seconds(config_, plan, group));
     Job job;
     job.layout = group.layout;
+    job.power = config_.power;
+    job.first_pass = pass == 0;
     job.plugins = config_.plugins;
     job.matrix = plan.source->identity();
     job.stop = {config_.stop.precision, config_.stop.max_seconds / plan.passes,
@@ -117,15 +120,17 @@ class Runner {
       const std::vector<Record>& earlier = passes_[planned.case_id];
       if (!planned.ok() || (pass > 0 && !earlier.back().ok())) continue;
       job.cases.push_back(stamped(planned));
-      if (pass > 0) job.cases.back().chosen = earlier.front().chosen;
+      // Shares that are weighted anew may not suit what was chosen for the old ones.
+      if (pass > 0 && planned.partition != "weighted") job.cases.back().chosen = earlier.front().chosen;
     }
     const auto records =
-        run_pass(job, {group.oversubscribed, config_.timeout_seconds, {}, [&] { progress_.refresh(); }});
+        run_pass(cluster_, job, {group.oversubscribed, config_.timeout_seconds, {}, [&] { progress_.refresh(); }});
     append_records(journal_, records);
     for (const Record& record : records) passes_[record.case_id].push_back(record);
   }
 
   const Config& config_;
+  const Cluster& cluster_;
   Record::Provenance provenance_;
   std::filesystem::path journal_;
   Progress& progress_;
@@ -134,16 +139,16 @@ class Runner {
 
 }  // namespace
 
-std::vector<Record> run_sweep(const Config& config, const std::vector<MatrixPlan>& plans, const Topology& node,
+std::vector<Record> run_sweep(const Config& config, const std::vector<MatrixPlan>& plans, const Cluster& cluster,
                               const std::filesystem::path& folder) {
   int launches = 0;
   double work = 0;
   for (const MatrixPlan& plan : plans) {
     launches += plan.passes * static_cast<int>(plan.groups.size());
-    for (const Group& group : plan.groups) work += plan.passes * work_of(config, plan, group);
+    for (const Group& group : plan.groups) work += plan.passes * estimated_seconds(config, plan, group);
   }
   Progress progress(launches, work);
-  Runner runner(config, node, folder, progress);
+  Runner runner(config, cluster, folder, progress);
   std::vector<Record> all;
   for (const MatrixPlan& plan : plans) {
     const std::vector<Record> records = runner.run(plan);

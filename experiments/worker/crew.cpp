@@ -1,11 +1,12 @@
 #include "experiments/worker/crew.hpp"
 
+#include "analysis/results/record_json.hpp"
 #include "runtime/machine/binding.hpp"
 #include "runtime/machine/placement.hpp"
 
 namespace spmvlab {
 
-Reporter::Reporter(const Communicator& world, const std::string& events_file) {
+Reporter::Reporter(const Communicator& world, const std::string& events_file) : scratch_file(events_file + ".scratch") {
   if (world.rank() != 0) return;
   file_.exceptions(std::ios::failbit | std::ios::badbit);
   file_.open(events_file, std::ios::app);
@@ -18,7 +19,8 @@ void Reporter::send(const Event& event) {
 Crew::Crew(const Communicator& world, const Layout& layout) : world(world), node(world.node()) {
   world.agree([&] {
     topology = Topology::local();
-    const Placement plan = plan_placement(topology, node.size(), layout.threads, Pinning::parse(layout.pinning));
+    const Placement plan =
+        plan_placement(topology.with_cores(layout.cores), node.size(), layout.threads, Pinning::parse(layout.pinning));
     pin_team(layout.threads, plan.cpus[node.rank()]);
     for (const auto& cpus : plan.cpus) node_cpus.insert(node_cpus.end(), cpus.begin(), cpus.end());
     if (node_cpus.empty()) node_cpus = topology.cpus();
@@ -35,21 +37,34 @@ Stopwatch Crew::stopwatch() const {
 }
 
 std::vector<Record::RankPlacement> Crew::observe() const {
+  const std::vector<int> mine = observe_team();
+  std::vector<int> domains;
+  std::vector<int> kinds;
+  for (const int cpu : mine) {
+    domains.push_back(topology.core_of(cpu).numa);
+    kinds.push_back(topology.core_of(cpu).kind);
+  }
   const auto hosts = world.gather_all(topology.host);
-  const auto cpus = world.gather_all(observe_team());
+  const auto cpus = world.gather_all(mine);
+  const auto all_domains = world.gather_all(domains);
+  const auto all_kinds = world.gather_all(kinds);
   std::vector<Record::RankPlacement> placement(world.size());
-  for (int rank = 0; rank < world.size(); ++rank) placement[rank] = {hosts[rank], cpus[rank]};
+  for (int rank = 0; rank < world.size(); ++rank)
+    placement[rank] = {hosts[rank], cpus[rank], all_domains[rank], all_kinds[rank]};
   return placement;
 }
 
-std::vector<CacheLevel> Crew::caches() const {
-  // Threads that are not pinned use, at any moment, the caches of the CPUs on which they happen to run.
-  std::vector<int> running;
-  for (const auto& cpus : node.gather_all(observe_team())) running.insert(running.end(), cpus.begin(), cpus.end());
-  std::vector<CacheLevel> levels = topology.cache_levels(running);
-  levels.resize(static_cast<size_t>(-world.max(-static_cast<double>(levels.size()))));
-  for (CacheLevel& level : levels) level.bytes = sum_over_nodes(level.bytes);
-  return levels;
+std::vector<Record::Rank> Crew::gather(const Record::Rank& mine) const {
+  Record carrier;
+  carrier.status = "ok";
+  carrier.per_rank = {mine};
+  const std::string line = to_json_line(carrier);
+  std::vector<std::vector<char>> outgoing(world.size());
+  outgoing[0].assign(line.begin(), line.end());
+  std::vector<Record::Rank> all;
+  for (const std::vector<char>& text : world.exchange(outgoing))
+    if (!text.empty()) all.push_back(from_json_line({text.data(), text.size()}).per_rank.at(0));
+  return all;
 }
 
 }  // namespace spmvlab

@@ -18,6 +18,8 @@ class Reporter {
   void send(const Event& event);
   void enter(int index) { send({Event::Kind::enter, index}); }
 
+  std::string scratch_file;  ///< a path beside the events, for a file that nobody will read
+
  private:
   std::ofstream file_;
 };
@@ -30,10 +32,8 @@ struct Crew {
   Stopwatch stopwatch() const;
   /// Where each rank's threads run now. Collective.
   std::vector<Record::RankPlacement> observe() const;
-  /// The capacity of each cache level, over the cores of all ranks. Collective.
-  std::vector<CacheLevel> caches() const;
-  /// A figure that all ranks of a node share, summed over nodes. Collective.
-  int64_t sum_over_nodes(int64_t value) const { return world.sum(node.rank() == 0 ? value : 0); }
+  /// Every rank's figures, on rank 0. Collective.
+  std::vector<Record::Rank> gather(const Record::Rank& mine) const;
 
   const Communicator& world;
   Communicator node;

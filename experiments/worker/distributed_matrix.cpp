@@ -1,70 +1,152 @@
 #include "experiments/worker/distributed_matrix.hpp"
 
+#include <array>
+
 #include "experiments/plugins/plugin.hpp"
 #include "kernels/core/error.hpp"
-#include "kernels/core/structure.hpp"
+#include "runtime/measure/probes.hpp"
 
 namespace spmvlab {
-DistributedMatrix::DistributedMatrix(const Communicator& world, const Source& source, const std::string& partition)
-    : world_(world), block_(load_rows(world, source, partition)) {}
+namespace {
 
-DistributedMatrix::Mapped& DistributedMatrix::mapped(const std::string& name) {
-  if (!mappings_.contains(name)) {
-    Mapped made{make_mapping(name, world_, block_), {}};
-    made.traffic = made.mapping->traffic();
-    for (const CsrView& part : made.mapping->parts()) made.traffic += Traffic::reading(x_bytes(part));
-    mappings_[name] = std::move(made);
+/// Speeds that differ by less than this are noise.
+constexpr double kAlike = 1.06;
+
+std::vector<double> measured_thread_weights() {
+  std::vector<double> speeds = thread_speeds(0.03);
+  if (std::ranges::max(speeds) < kAlike * std::ranges::min(speeds)) speeds.clear();
+  return speeds;
+}
+
+}  // namespace
+
+Record::Phases Multiplier::time_phases(const Crew& crew) const {
+  constexpr int kBatches = 7;
+  const double* x = arrangement->x.data();
+  double* y = arrangement->y.data();
+  const int64_t repeats = repeats_for([&] { multiply(1, x, y); }, 1e-3, crew.stopwatch());
+  std::array<std::vector<double>, 3> samples;
+  for (int batch = 0; batch < kBatches; ++batch) {
+    crew.world.barrier();
+    PhaseClock clock(crew.world);
+    for (int64_t i = 0; i < repeats; ++i) {
+      arrangement->mapping->multiply(operators, 1, x, y, clock);
+      if (crew.world.size() > 1) clock.meet();
+    }
+    for (size_t phase = 0; const double seconds : {clock.exchange_seconds, clock.compute_seconds, clock.wait_seconds})
+      samples[phase++].push_back(seconds / static_cast<double>(repeats));
   }
-  return mappings_[name];
+  Record::Phases phases;
+  phases.exchange = estimate(samples[0]).median;
+  phases.compute = estimate(samples[1]).median;
+  phases.wait = estimate(samples[2]).median;
+  return phases;
+}
+
+DistributedMatrix::DistributedMatrix(const Crew& crew, const Source& source, const std::string& loading,
+                                     const std::string& partition)
+    : crew_(crew), world_(crew.world), partition_(partition) {
+  world_.barrier();
+  load_seconds = time_here([&] { block_ = load_rows(world_, source, loading); }, 1);
+  distribute_seconds = time_here(
+      [&] {
+        const Partition rows =
+            cut_blocks(world_, block_, Along::rows, {partition != "rows", std::vector<double>(world_.size(), 1)});
+        if (rows != block_.rows) block_ = move_rows(world_, block_, rows);
+      },
+      1);
+}
+
+std::shared_ptr<Arrangement> DistributedMatrix::arrange(const std::string& mapping,
+                                                        const std::vector<double>& weights) const {
+  return std::make_shared<Arrangement>(world_, block_, mapping, partition_, weights);
 }
 
 Prepared DistributedMatrix::prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part,
-                                         bool is_main) const {
+                                         const Target& target, bool is_main) const {
   const KernelSet::Entry& entry = kernels.find(spec);
   if (entry.unavailable) throw Unsuitable(*entry.unavailable);
   const Kernel kernel = kernels.parse(spec);
-  if (entry.distributed()) {
-    MPI_Comm ranks = world_.handle();
-    return prepare_plugin(*entry.plugin,
-                          {part.rows, part.cols, part.start, part.col, part.val, &ranks, own_rows().begin,
-                           own_cols().begin, own_cols().size()},
-                          kernel.spec, [&](double seconds) { return world_.max(seconds); });
-  }
   try {
-    return kernel.prepare(part);
+    return kernel.prepare(part, target);
   } catch (const Unsuitable&) {
     // The entries that a mapping splits off need not have the structure that a kernel asks of the matrix.
     if (is_main && (part.nnz() > 0 || world_.size() == 1)) throw;
-    return Kernel::parse("csr-scalar").prepare(part);
+    return Kernel::parse("csr-scalar").prepare(part, target);
   }
 }
 
-DistributedMatrix::Multiplier DistributedMatrix::prepare(KernelSet& kernels, Record& record) {
-  const Mapped& shared = mapped(record.mapping);
-  Multiplier multiplier{shared.mapping.get(), {}, shared.traffic};
-  const std::vector<CsrView> parts = shared.mapping->parts();
-  world_.agree([&] { kernels.find(record.kernel); });  // loading a library is no part of the set-up
-  const double begin = MPI_Wtime();
+void DistributedMatrix::build(Multiplier& multiplier, KernelSet& kernels, Record& record) const {
+  const Mapping& mapping = *multiplier.arrangement->mapping;
+  const std::vector<CsrView> parts = mapping.parts();
+  const KernelSet::Entry* entry = nullptr;
+  world_.agree([&] { entry = &kernels.find(record.kernel); });  // loading a library is no part of the set-up
   world_.agree([&] {
+    const double begin = MPI_Wtime();
     for (size_t part = 0; part < parts.size(); ++part) {
       const std::string& spec =
           record.chosen.empty() ? record.kernel : record.chosen.at(world_.rank() * parts.size() + part);
-      multiplier.operators.push_back(prepare_part(kernels, spec, parts[part], part == 0));
+      const CsrView& a = parts[part];
+      if (entry->distributed()) {
+        MPI_Comm ranks = world_.handle();
+        const spmvlab_plugin_matrix rows{a.rows,
+                                         a.cols,
+                                         a.start,
+                                         a.col,
+                                         a.val,
+                                         &ranks,
+                                         mapping.y_held.begin,
+                                         mapping.x_held.begin,
+                                         mapping.x_held.size()};
+        multiplier.operators.push_back(prepare_plugin(*entry->plugin, rows, kernels.parse(spec).spec,
+                                                      [&](double seconds) { return world_.max(seconds); }));
+      } else {
+        multiplier.operators.push_back(
+            prepare_part(kernels, spec, a, {.weights = multiplier.thread_weights}, part == 0));
+      }
     }
+    multiplier.setup_seconds += MPI_Wtime() - begin;
   });
-  record.setup_seconds = world_.max(MPI_Wtime() - begin);
-  if (const KernelSet::Entry& entry = kernels.find(multiplier.operators[0].spec); entry.plugin == nullptr)
-    record.isa = to_string(std::min(usable_isa(), entry.variant.best_isa));
-
-  for (const Prepared& prepared : multiplier.operators) multiplier.traffic += prepared.op->traffic();
-  if (world_.any(!multiplier.operators[0].why.empty())) {
-    record.why = multiplier.operators[0].why;
-    record.chosen.resize(world_.size() * parts.size());
-    for (size_t part = 0; part < parts.size(); ++part) {
-      const auto specs = world_.gather_all(multiplier.operators[part].spec);
-      for (size_t rank = 0; rank < specs.size(); ++rank) record.chosen[rank * parts.size() + part] = specs[rank];
-    }
+  const Prepared& main = multiplier.operators[0];
+  if (const KernelSet::Entry& used = kernels.find(main.spec); used.plugin == nullptr)
+    record.isa = to_string(std::min(usable_isa(), used.variant.best_isa));
+  if (!world_.any(!main.why.empty())) return;
+  record.why = main.why;
+  record.chosen.resize(world_.size() * parts.size());
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const auto specs = world_.gather_all(multiplier.operators[part].spec);
+    for (size_t rank = 0; rank < specs.size(); ++rank) record.chosen[rank * parts.size() + part] = specs[rank];
   }
+}
+
+/// A rank's speed is what it shows with this very kernel. It depends a little on its share, so there are two tries.
+void DistributedMatrix::rebalance(Multiplier& multiplier, KernelSet& kernels, Record& record) const {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const double begin = MPI_Wtime();
+    std::vector<double> times(world_.size());
+    std::vector<double> speeds(world_.size());
+    times[world_.rank()] = *multiplier.time_phases(crew_).compute;
+    speeds[world_.rank()] = static_cast<double>(multiplier.arrangement->nnz() + 1) / times[world_.rank()];
+    times = world_.sum(times);
+    if (std::ranges::max(times) < kAlike * std::ranges::min(times)) return;
+    multiplier.operators.clear();
+    const double earlier = multiplier.arrangement->distribute_seconds;
+    multiplier.arrangement.reset();
+    multiplier.arrangement = arrange(record.mapping, world_.sum(speeds));
+    multiplier.arrangement->distribute_seconds = earlier + MPI_Wtime() - begin;
+    build(multiplier, kernels, record);
+  }
+}
+
+Multiplier DistributedMatrix::prepare(KernelSet& kernels, Record& record) {
+  if (!arrangements_.contains(record.mapping))
+    arrangements_.emplace(record.mapping, arrange(record.mapping, std::vector<double>(world_.size(), 1)));
+  Multiplier multiplier{arrangements_[record.mapping]};
+  const bool weighted = partition_ == "weighted";
+  if (weighted) multiplier.thread_weights = measured_thread_weights();
+  build(multiplier, kernels, record);
+  if (weighted) rebalance(multiplier, kernels, record);
+  record.setup_seconds = world_.max(multiplier.setup_seconds);
   return multiplier;
 }
 

@@ -1,50 +1,56 @@
 #pragma once
 
 #include <map>
-#include <memory>
-#include <string>
-#include <vector>
 
-#include "analysis/results/record.hpp"
 #include "experiments/plugins/kernel_set.hpp"
-#include "runtime/mpi/mapping.hpp"
+#include "experiments/worker/arrangement.hpp"
+#include "experiments/worker/crew.hpp"
 
 namespace spmvlab {
 
-/// A matrix dealt to the ranks by one partition, under any mappings and kernels. All members are collective.
+/// A kernel's operators on an arrangement.
+struct Multiplier {
+  std::shared_ptr<Arrangement> arrangement;
+  Operators operators = {};
+  std::vector<double> thread_weights = {};  ///< empty if they are alike
+  double setup_seconds = 0;                 ///< on this rank
+
+  void multiply(double alpha, const double* x, double* y) const {
+    PhaseClock off;
+    arrangement->mapping->multiply(operators, alpha, x, y, off);
+  }
+  /// This rank's time in each phase of a product on the arrangement's own vectors. Collective.
+  Record::Phases time_phases(const Crew& crew) const;
+};
+
+/// A matrix loaded in one way and for one partition, under any mappings and kernels. All members are collective.
 class DistributedMatrix {
  public:
-  /// A kernel's operators under a mapping.
-  struct Multiplier {
-    Mapping* mapping;
-    std::vector<Prepared> operators;
-    Traffic traffic;  ///< on this rank
+  DistributedMatrix(const Crew& crew, const Source& source, const std::string& loading, const std::string& partition);
 
-    void multiply(const double* x, double* y) const { mapping->multiply(operators, x, y); }
-  };
-
-  DistributedMatrix(const Communicator& world, const Source& source, const std::string& partition);
-
+  /// In the matrix's own numbering.
   const RowBlock& block() const { return block_; }
-  Range own_rows() const { return block_.rows.of(world_.rank()); }
-  Range own_cols() const { return block_.cols.of(world_.rank()); }
-
   /// Builds the record's kernel under its mapping, or what the record says was chosen before.
   /// Notes the set-up time and any choice there.
   Multiplier prepare(KernelSet& kernels, Record& record);
+  /// Frees the arrangements that no kernel uses.
+  void release() { arrangements_.clear(); }
+
+  double load_seconds;
+  double distribute_seconds;
 
  private:
-  struct Mapped {
-    std::unique_ptr<Mapping> mapping;
-    Traffic traffic;  ///< of the exchange and of x, which no kernel changes
-  };
+  std::shared_ptr<Arrangement> arrange(const std::string& mapping, const std::vector<double>& weights) const;
+  void build(Multiplier& multiplier, KernelSet& kernels, Record& record) const;
+  Prepared prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part, const Target& target,
+                        bool is_main) const;
+  void rebalance(Multiplier& multiplier, KernelSet& kernels, Record& record) const;
 
-  Mapped& mapped(const std::string& name);
-  Prepared prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part, bool is_main) const;
-
+  const Crew& crew_;
   const Communicator& world_;
+  std::string partition_;
   RowBlock block_;
-  std::map<std::string, Mapped> mappings_;
+  std::map<std::string, std::shared_ptr<Arrangement>> arrangements_;  ///< by mapping, with ranks taken to be alike
 };
 
 }  // namespace spmvlab

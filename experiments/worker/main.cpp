@@ -1,7 +1,11 @@
 // spmvlab-worker JOB EVENTS: one rank of a layout. spmvlab starts it; users do not.
+#include <sys/prctl.h>
+
+#include <csignal>
 #include <iostream>
 
-#include "experiments/worker/instruments.hpp"
+#include "experiments/worker/ceilings.hpp"
+#include "experiments/worker/crew_counters.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/binding.hpp"
@@ -32,6 +36,10 @@ int work(const Job& job, const std::string& events_file) {
     const Crew crew(world, job.layout);
     if (job.task == Job::Task::measure) measure_cases(job, crew, support, reporter);
     if (job.task == Job::Task::multiply) multiply_vectors(job, crew);
+    if (job.task == Job::Task::power) find_eigenpair(job, crew, reporter);
+    if (job.task == Job::Task::describe)
+      for (int rank = 0; const std::string& node : world.gather_all(encode(crew.topology)))
+        reporter.send({Event::Kind::topology, rank++, node});
     if (job.task == Job::Task::survey) survey(crew, support, reporter);
   } catch (const AgreedFailure& failure) {
     const std::exception& error = failure.error();
@@ -47,6 +55,7 @@ int work(const Job& job, const std::string& events_file) {
 int main(int argc, char** argv) {
   try {
     spmvlab::undo_openmp_binding();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);  // a launcher that is killed must leave no rank behind
     if (argc != 3) throw std::runtime_error("this program is started by spmvlab");
     return spmvlab::work(spmvlab::decode_job(spmvlab::read_text(argv[1])), argv[2]);
   } catch (const std::exception& error) {

@@ -1,7 +1,8 @@
 #include <map>
 
-#include "experiments/worker/instruments.hpp"
-#include "experiments/worker/spmv.hpp"
+#include "experiments/worker/ceilings.hpp"
+#include "experiments/worker/crew_counters.hpp"
+#include "experiments/worker/sparse_workload.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/free_memory.hpp"
@@ -17,7 +18,7 @@ class Pass {
         reporter_(reporter),
         probes_(make_probes(crew)),
         counters_(crew, support),
-        workload_(make_spmv(crew.world, job)) {
+        workload_(make_sparse_workload(crew, job, reporter.scratch_file)) {
     // Threads that take turns on a CPU have no ceiling to speak of.
     if (!crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
   }
@@ -76,43 +77,39 @@ class Pass {
   void time_ready_cases() {
     if (ready_.empty()) return;
     reporter_.enter(-1);
-    struct Sweep {
-      size_t contender;
-      double bytes;
-    };
     std::vector<Contender> contenders;
     std::vector<size_t> contender_of_case;
-    std::map<SweepShape, Sweep> sweeps;
+    std::map<SweepShape, Probe> sweeps;
     for (Ready& ready : ready_) {
       contender_of_case.push_back(contenders.size());
       contenders.push_back({[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }});
       const SweepShape shape = probes_.shape_for(ready.traffic);
       if (crew_.oversubscribed || !ready.traffic.known || sweeps.contains(shape)) continue;
-      Probe probe;
-      crew_.world.agree([&] { probe = probes_.bandwidth(shape); });
-      sweeps[shape] = {contenders.size(), probe.amount};
-      contenders.push_back({probe.step, false});
+      crew_.world.agree([&] { sweeps.emplace(shape, probes_.bandwidth(shape)); });
+      contenders.push_back(sweeps.at(shape).contender(false));
     }
     const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
     const auto placement = crew_.observe();
 
     for (size_t i = 0; i < ready_.size(); ++i) {
-      Record& record = ready_[i].record;
-      const Traffic& traffic = ready_[i].traffic;
+      auto& [index, record, trial, traffic] = ready_[i];
+      reporter_.enter(index);
       record.seconds.samples = samples[contender_of_case[i]];
       record.placement = placement;
       record.roofline = ceilings_;
+      share_among_kinds(crew_, trial->work_of_threads(), record);
       if (traffic.known) {
+        const SweepShape shape = probes_.shape_for(traffic);
         record.traffic.format_bytes = traffic.bytes();
         record.traffic.working_set_bytes = traffic.resident_bytes;
-        record.roofline.level = probes_.level_of(traffic.resident_bytes).name;
+        record.roofline.level = probes_.levels()[shape.level].name;
+        if (sweeps.contains(shape)) record.roofline.probe_samples = total_rates(crew_, sweeps.at(shape));
       }
-      if (const auto sweep = sweeps.find(probes_.shape_for(traffic)); traffic.known && sweep != sweeps.end())
-        for (const double seconds : samples[sweep->second.contender])
-          record.roofline.probe_samples.push_back(sweep->second.bytes / seconds / 1e9);
+      trial->examine(record, job_.first_pass);
       finish(ready_[i], "ok", std::nullopt);
     }
     ready_.clear();
+    workload_->release();
   }
 
   const Job& job_;

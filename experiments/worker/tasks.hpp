@@ -14,4 +14,7 @@ void measure_cases(const Job& job, const Crew& crew, const std::optional<Counter
 /// Writes Y = A X.
 void multiply_vectors(const Job& job, const Crew& crew);
 
+/// Reports the dominant eigenvalue, and writes its vector if the job names a file.
+void find_eigenpair(const Job& job, const Crew& crew, Reporter& reporter);
+
 }  // namespace spmvlab

@@ -19,6 +19,11 @@ class Trial {
   virtual void step() = 0;
   /// Of one step, summed over ranks.
   virtual Traffic traffic() const = 0;
+  /// Notes in the record what takes runs of its own to find out, such as each rank's phases. Some is for the first pass
+  /// only.
+  virtual void examine(Record& record, bool first_pass) = 0;
+  /// How much of the work each of this rank's threads does.
+  virtual std::vector<double> work_of_threads() const = 0;
 };
 
 /// What the cases of a job share, such as the matrix. All members are collective.
@@ -28,6 +33,8 @@ class Workload {
 
   /// Sets up the case that `record` names, and notes the matrix and the set-up there. Throws an AgreedFailure.
   virtual std::unique_ptr<Trial> prepare(Record& record) = 0;
+  /// Frees what only finished trials needed. None may be left.
+  virtual void release() = 0;
   /// About the most memory that `prepare` may take on this rank.
   virtual int64_t bytes_to_prepare() const = 0;
 };

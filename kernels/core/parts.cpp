@@ -89,13 +89,14 @@ std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scr
   return std::make_unique<StagedOperator>(std::move(stages), scratch_words);
 }
 
-std::vector<Range> split_by_entries(const CsrView& a, Range rows, int64_t pieces) {
+std::vector<Range> split_by_entries(const CsrView& a, Range rows, int64_t pieces, const std::vector<double>& weights) {
   const int64_t before = work_before(a, rows.begin);
   const int64_t total = work_before(a, rows.end) - before;
+  const std::vector<int64_t> edges = weighted_edges(total, weights.empty() ? std::vector<double>(pieces, 1) : weights);
   std::vector<Range> ranges;
   int64_t begin = rows.begin;
   for (int64_t piece = 0; piece < pieces; ++piece) {
-    const int64_t goal = before + even_share(total, piece, pieces).end;
+    const int64_t goal = before + edges[piece + 1];
     int64_t end = std::partition_point(a.start + begin, a.start + rows.end,
                                        [&](const int64_t& start) { return work_before(a, &start - a.start) < goal; }) -
                   a.start;
@@ -108,6 +109,10 @@ std::vector<Range> split_by_entries(const CsrView& a, Range rows, int64_t pieces
     begin = end;
   }
   return ranges;
+}
+
+std::vector<Range> split_for(const CsrView& a, const Target& target) {
+  return split_by_entries(a, {0, a.rows}, target.parts, target.weights);
 }
 
 std::vector<Range> split_into_chunks(const CsrView& a, Range rows) {
@@ -123,9 +128,9 @@ Stage build_stage(const std::vector<Range>& ranges, const PartBuilder& build) {
   return stage;
 }
 
-std::unique_ptr<Operator> operator_by_rows(const CsrView& a, int parts, const PartBuilder& build) {
+std::unique_ptr<Operator> operator_by_rows(const CsrView& a, const Target& target, const PartBuilder& build) {
   std::vector<Stage> stages;
-  stages.push_back(build_stage(split_by_entries(a, {0, a.rows}, parts), build));
+  stages.push_back(build_stage(split_for(a, target), build));
   return staged_operator(std::move(stages));
 }
 

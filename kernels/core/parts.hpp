@@ -5,8 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/core/csr.hpp"
-#include "kernels/core/operator.hpp"
+#include "kernels/core/variant.hpp"
 
 namespace spmvlab {
 
@@ -42,8 +41,12 @@ using Stage = std::vector<std::unique_ptr<Part>>;
 /// An operator that runs `stages` in turn, with a barrier between them.
 std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scratch_words = 0);
 
-/// Cuts `rows` into `pieces` ranges of nearly equal work, counting entries and rows.
-std::vector<Range> split_by_entries(const CsrView& a, Range rows, int64_t pieces);
+/// Cuts `rows` into `pieces` ranges of work, counting entries and rows, that is equal or in proportion to `weights`.
+std::vector<Range> split_by_entries(const CsrView& a, Range rows, int64_t pieces,
+                                    const std::vector<double>& weights = {});
+
+/// The rows of each of the target's parts.
+std::vector<Range> split_for(const CsrView& a, const Target& target);
 
 /// Cuts `rows` into ranges of about kChunkEntries.
 std::vector<Range> split_into_chunks(const CsrView& a, Range rows);
@@ -54,6 +57,6 @@ using PartBuilder = std::function<std::unique_ptr<Part>(Range rows)>;
 Stage build_stage(const std::vector<Range>& ranges, const PartBuilder& build);
 
 /// The usual operator: one stage, in which each part owns a range of rows.
-std::unique_ptr<Operator> operator_by_rows(const CsrView& a, int parts, const PartBuilder& build);
+std::unique_ptr<Operator> operator_by_rows(const CsrView& a, const Target& target, const PartBuilder& build);
 
 }  // namespace spmvlab

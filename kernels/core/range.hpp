@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace spmvlab {
 
@@ -18,6 +19,17 @@ struct Range {
 inline Range even_share(int64_t count, int64_t part, int64_t parts) {
   const auto edge = [&](int64_t p) { return count / parts * p + count % parts * p / parts; };
   return {edge(part), edge(part + 1)};
+}
+
+/// The edges, from 0 to `count`, of runs whose lengths are in proportion to `weights`.
+inline std::vector<int64_t> weighted_edges(int64_t count, const std::vector<double>& weights) {
+  long double total = 0;
+  for (const double weight : weights) total += weight;
+  std::vector<int64_t> edges{0};
+  for (long double before = 0; const double weight : weights)
+    edges.push_back(static_cast<int64_t>(count * (before += weight) / total));
+  edges.back() = count;
+  return edges;
 }
 
 inline int64_t ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }

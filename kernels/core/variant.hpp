@@ -22,6 +22,7 @@ struct Target {
   Isa isa = usable_isa();
   int64_t last_cache_bytes = last_level_cache_bytes();
   std::function<double()> clock_seconds = omp_get_wtime;
+  std::vector<double> weights = {};  ///< each part's speed; empty if they are alike
 };
 
 /// A row of the catalog.

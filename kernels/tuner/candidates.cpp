@@ -61,7 +61,8 @@ class Model {
       add("packed:order=bfs", value_ + 2 / group_ + 50 / row_, kGatherCycles / group_ + 8 / row_, 0);
       if (f_.symmetric) add("packed:order=bfs,triangles=one", mirror_bytes + 50 / row_, mirror_work + 8 / row_, 0);
     }
-    if (from_memory_ && miss_ > 2) list_.push_back({{"bins", {}}, (value_ + 22) / kMemoryBytesPerCycle, 1.15 * (value_ + 13)});
+    if (from_memory_ && miss_ > 2)
+      list_.push_back({{"bins", {}}, (value_ + 22) / kMemoryBytesPerCycle, 1.15 * (value_ + 13)});
     return list_;
   }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "kernels/core/error.hpp"
+#include "kernels/core/spec.hpp"
+
 namespace spmvlab {
 namespace {
 
@@ -27,6 +30,28 @@ std::vector<int> Topology::cpus() const {
 }
 
 int Topology::cpu_count() const { return static_cast<int>(cpus().size()); }
+
+const Core& Topology::core_of(int cpu) const {
+  const auto found =
+      std::ranges::find_if(cores, [&](const Core& core) { return std::ranges::count(core.cpus, cpu) > 0; });
+  if (found == cores.end())
+    throw std::runtime_error(fmt::format("a thread runs on CPU {}, which is not among those allowed", cpu));
+  return *found;
+}
+
+Topology Topology::with_cores(const std::string& choice) const {
+  if (choice == "all") return *this;
+  const int slowest = std::ranges::max(cores, {}, &Core::kind).kind;
+  const int kind = choice == "slow" ? slowest : static_cast<int>(to_integer(choice).value_or(0));
+  if (kind > slowest) throw Unsuitable(fmt::format("{} has no cores of kind {}", host, kind));
+  Topology some = *this;
+  std::erase_if(some.cores, [&](const Core& core) { return core.kind != kind; });
+  // Domains that have lost all their cores drop out of the numbering.
+  std::map<int, int> domains;
+  for (Core& core : some.cores) core.numa = domains.try_emplace(core.numa, domains.size()).first->second;
+  some.numa_domains = static_cast<int>(domains.size());
+  return some;
+}
 
 std::string Topology::summary() const {
   std::string text = fmt::format("{}, {}, {}", counted(packages, "package"), counted(numa_domains, "NUMA domain"),
@@ -55,6 +80,17 @@ std::vector<CacheLevel> Topology::cache_levels(const std::vector<int>& cpus) con
     if (bytes > 0) levels.push_back({fmt::format("L{}", level), bytes});  // some firmware gives no sizes
   }
   return levels;
+}
+
+std::vector<CacheLevel> Topology::cache_shares(int cpu, const std::vector<int>& running) const {
+  std::vector<CacheLevel> shares;
+  for (const Cache& cache : caches) {
+    const auto uses = [&](int other) { return std::ranges::count(cache.cpus, other) > 0; };
+    if (cache.bytes > 0 && uses(cpu))
+      shares.push_back(
+          {fmt::format("L{}", cache.level), cache.bytes / std::max<int64_t>(std::ranges::count_if(running, uses), 1)});
+  }
+  return shares;
 }
 
 }  // namespace spmvlab

@@ -48,10 +48,16 @@ struct Topology {
   /// The OS indexes of all CPUs, ascending.
   std::vector<int> cpus() const;
   int cpu_count() const;
+  const Core& core_of(int cpu) const;
+  /// The same with only the cores that `choice` names: all, fast, slow, or the number of a kind. Throws Unsuitable if
+  /// there are none.
+  Topology with_cores(const std::string& choice) const;
   /// "1 package, 1 NUMA domain, 14 cores (6 + 8, fastest first), 20 hardware threads, L1 544 KiB, ..."
   std::string summary() const;
   /// For each level, innermost first, the summed capacity of the distinct caches that `cpus` use.
   std::vector<CacheLevel> cache_levels(const std::vector<int>& cpus) const;
+  /// The part of each level that is left to a thread on `cpu`, when threads run on all of `running`.
+  std::vector<CacheLevel> cache_shares(int cpu, const std::vector<int>& running) const;
 };
 
 }  // namespace spmvlab

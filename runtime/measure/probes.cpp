@@ -3,60 +3,96 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/catalog.hpp"
 #include "kernels/core/parallel.hpp"
 #include "runtime/measure/probe_kernels.hpp"
+#include "runtime/sources/source.hpp"
 
 namespace spmvlab {
 namespace {
 
 constexpr int64_t kStepBytes = int64_t{64} * kSweepLines;
 constexpr int64_t kLeastMemoryBytes = int64_t{256} << 20;
-/// Each thread moves at least this much in a step, so that starting the threads does not show.
+/// Each thread moves at least this much in a step, so that reading the clock does not show.
 constexpr int64_t kLeastSweptBytes = int64_t{32} << 20;
 
 }  // namespace
 
-Probes::Probes(std::vector<CacheLevel> caches, int ranks, int64_t memory_bytes)
-    : caches_(std::move(caches)), threads_(omp_get_max_threads()), all_threads_(ranks * threads_), memory_(threads_) {
-  int64_t inner = 0;
-  for (const auto& [name, bytes] : caches_) {
-    footprints_.push_back({name, inner == 0 ? bytes / 2 : std::min(bytes / 2 + inner / 2, 4 * inner)});
-    inner = bytes;
-  }
-  footprints_.push_back({"memory", std::min(std::max(8 * inner, kLeastMemoryBytes), memory_bytes / 4)});
+Contender Probe::contender(bool judged) {
+  const auto step = [this] {
+    for_each_part(static_cast<int>(tallies_.size()), [&](int thread) {
+      const double begin = omp_get_wtime();
+      tallies_[thread].amount += work_(thread);
+      tallies_[thread].seconds += omp_get_wtime() - begin;
+    });
+  };
+  const auto note = [this] {
+    std::vector<double>& round = rates.emplace_back();
+    for (const Tally& tally : tallies_) round.push_back(tally.amount / tally.seconds / 1e9);
+  };
+  return {step, judged, [this] { std::ranges::fill(tallies_, Tally{}); }, note};
 }
 
-const CacheLevel& Probes::level_of(int64_t resident_bytes) const {
-  const auto holds = [&](const CacheLevel& cache) { return resident_bytes <= cache.bytes; };
-  return footprints_[std::ranges::find_if(caches_, holds) - caches_.begin()];
+Probes::Probes(std::vector<CacheLevel> levels, const std::vector<std::vector<CacheLevel>>& shares, int all_threads,
+               int64_t memory_bytes)
+    : levels_(std::move(levels)), all_threads_(all_threads), memory_(shares.size()) {
+  for (const std::vector<CacheLevel>& own : shares) {
+    std::vector<int64_t>& footprints = footprints_.emplace_back();
+    int64_t inner = 0;
+    for (size_t level = 0; level < levels_.size(); inner = own[level++].bytes)
+      footprints.push_back(inner == 0 ? own[level].bytes / 2 : std::min((own[level].bytes + inner) / 2, 4 * inner));
+    footprints.push_back(std::min(std::max(8 * inner, kLeastMemoryBytes / all_threads), memory_bytes));
+  }
+  levels_.push_back({"memory", INT64_MAX});
 }
 
 SweepShape Probes::shape_for(const Traffic& traffic) const {
-  // Three leading bits are enough, and let like cases share a probe.
-  const auto bytes = static_cast<uint64_t>(std::min(traffic.resident_bytes, level_of(traffic.resident_bytes).bytes));
+  const auto holds = [&](const CacheLevel& level) { return traffic.resident_bytes <= level.bytes; };
+  const auto level = static_cast<int>(std::ranges::find_if(levels_, holds) - levels_.begin());
+  // Three leading bits are enough, and let like cases share a probe. Far past the caches, size no longer matters.
+  const int64_t far = std::max(8 * (levels_.size() > 1 ? levels_.end()[-2].bytes : 0), kLeastMemoryBytes);
+  const auto bytes = static_cast<uint64_t>(std::min(traffic.resident_bytes, far) / all_threads_);
   const uint64_t unit = std::max<uint64_t>(std::bit_floor(bytes) / 4, 1);
   const int64_t written = ceil_div(kSweepLines * traffic.written_bytes, std::max<int64_t>(traffic.read_bytes, 1));
-  return {static_cast<int64_t>(bytes / unit * unit), static_cast<int>(std::min<int64_t>(written, kSweepLines))};
+  return {level, static_cast<int64_t>(bytes / unit * unit), static_cast<int>(std::min<int64_t>(written, kSweepLines))};
 }
 
 Probe Probes::bandwidth(SweepShape shape) {
   // An odd count keeps the streams out of each other's cache sets.
-  const int64_t steps = (std::max<int64_t>(shape.bytes / all_threads_ / kStepBytes, 1) - 1) | 1;
-  const int64_t repeats = ceil_div(kLeastSweptBytes, steps * kStepBytes);
-  for_each_part(threads_, [&](int thread) {
-    if (memory_[thread].bytes() < steps * kStepBytes) memory_[thread] = Buffer<double>(steps * kStepBytes / 8, 1);
-  });
-  const auto step = [=, this, sweep = SPMVLAB_KERNEL_FOR(usable_isa(), sweep_memory)] {
-    for_each_part(threads_, [&](int thread) { sweep(memory_[thread].data(), steps, shape.written_lines, repeats); });
+  const auto steps_of = [this, shape](int thread) {
+    return (std::max<int64_t>(std::min(footprints_[thread][shape.level], shape.most_bytes) / kStepBytes, 1) - 1) | 1;
   };
-  return {step, static_cast<double>(all_threads_ * steps * repeats * 64 * (kSweepLines + shape.written_lines))};
+  for_each_part(static_cast<int>(memory_.size()), [&](int thread) {
+    if (const int64_t words = steps_of(thread) * kStepBytes / 8; memory_[thread].size() < words)
+      memory_[thread] = Buffer<double>(words, 1);
+  });
+  return Probe([=, this, sweep = SPMVLAB_KERNEL_FOR(usable_isa(), sweep_memory)](int thread) {
+    const int64_t steps = steps_of(thread);
+    const int64_t repeats = ceil_div(kLeastSweptBytes, steps * kStepBytes);
+    sweep(memory_[thread].data(), steps, shape.written_lines, repeats);
+    return static_cast<double>(steps * repeats * 64 * (kSweepLines + shape.written_lines));
+  });
 }
 
-Probe Probes::flops() const {
-  static constexpr int64_t kIterations = 50'000;
-  const auto spin = SPMVLAB_KERNEL_FOR(usable_isa(), spin_flops);
-  return {[spin, threads = threads_] { for_each_part(threads, [&](int) { spin(kIterations); }); },
-          spin(1) * kIterations * all_threads_};
+Probe Probes::flops() {
+  return Probe([spin = SPMVLAB_KERNEL_FOR(usable_isa(), spin_flops)](int) { return spin(50'000); });
+}
+
+std::vector<double> thread_speeds(double seconds) {
+  const Csr a = open_source("stencil27:n=10")->read_all();
+  std::vector<double> speeds(omp_get_max_threads());
+  for_each_part(static_cast<int>(speeds.size()), [&](int thread) {
+    const Prepared plain = Kernel::parse("csr-scalar").prepare(a.view(), {.parts = 1});
+    const Buffer<double> x(a.cols, 1);
+    Buffer<double> y(a.rows);
+    Workspace workspace;
+    const double begin = omp_get_wtime();
+    int64_t products = 0;
+    for (; products == 0 || omp_get_wtime() < begin + seconds; ++products)
+      plain.op->multiply({1, x.data(), 0, y.data()}, workspace, {});
+    speeds[thread] = static_cast<double>(2 * a.nnz() * products) / (omp_get_wtime() - begin) / 1e9;
+  });
+  return speeds;
 }
 
 }  // namespace spmvlab

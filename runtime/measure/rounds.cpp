@@ -46,12 +46,15 @@ std::vector<std::vector<double>> time_in_rounds(const std::vector<Contender>& co
   for (int round = 1; round <= kMostRounds; ++round) {
     bool precise = true;
     for (size_t i = 0; i < contenders.size(); ++i) {
-      if (contenders[i].announce) contenders[i].announce();
-      seconds_left -= time_batch(contenders[i].step, repeats[i], kBatchSeconds, stopwatch);
-      const double took = time_batch(contenders[i].step, repeats[i], kBatchSeconds, stopwatch);
-      seconds_left -= took;
+      const Contender& contender = contenders[i];
+      double took = 0;
+      for (int batch = 0; batch < 2; ++batch) {
+        if (contender.before) contender.before();
+        seconds_left -= took = time_batch(contender.step, repeats[i], kBatchSeconds, stopwatch);
+      }
+      if (contender.after) contender.after();
       samples[i].push_back(took / static_cast<double>(repeats[i]));
-      if (precise && contenders[i].judged)
+      if (precise && contender.judged)
         precise = round >= kLeastSamples && estimate(samples[i]).precision() <= rule.precision;
     }
     if (round >= rule.least_rounds && (precise || seconds_left <= 0)) break;

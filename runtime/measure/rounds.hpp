@@ -21,7 +21,8 @@ double time_here(const Step& step, int64_t repeats);
 struct Contender {
   Step step;
   bool judged = true;  ///< whether its precision and its share of time count; a probe only runs along
-  Step announce = {};  ///< called before each turn, outside the timing
+  Step before = {};    ///< called before each of its batches, outside the timing,
+  Step after = {};     ///< and this after the one that counts
 };
 
 struct StopRule {

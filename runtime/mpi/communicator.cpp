@@ -6,6 +6,16 @@
 #include "kernels/core/error.hpp"
 
 namespace spmvlab {
+namespace {
+
+std::shared_ptr<MPI_Comm> owned_handle() {
+  return {new MPI_Comm, [](MPI_Comm* comm) {
+            if (std::uncaught_exceptions() == 0) MPI_Comm_free(comm);
+            delete comm;
+          }};
+}
+
+}  // namespace
 
 MpiSession::MpiSession() {
   int provided = 0;
@@ -34,12 +44,15 @@ Communicator::Communicator(std::shared_ptr<const MPI_Comm> handle) : handle_(std
 }
 
 Communicator Communicator::node() const {
-  const std::shared_ptr<MPI_Comm> shared(new MPI_Comm, [](MPI_Comm* comm) {
-    if (std::uncaught_exceptions() == 0) MPI_Comm_free(comm);
-    delete comm;
-  });
-  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, shared.get());
-  return Communicator(shared);
+  const auto made = owned_handle();
+  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, made.get());
+  return Communicator(made);
+}
+
+Communicator Communicator::split(int colour) const {
+  const auto made = owned_handle();
+  MPI_Comm_split(handle(), colour, rank_, made.get());
+  return Communicator(made);
 }
 
 void Communicator::barrier() const { MPI_Barrier(handle()); }
@@ -61,6 +74,11 @@ std::vector<int64_t> Communicator::sum(std::vector<int64_t> values) const {
   return values;
 }
 
+std::vector<double> Communicator::sum(std::vector<double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, handle());
+  return values;
+}
+
 Partition Communicator::partition(int64_t size) const {
   std::vector<int64_t> sizes(size_);
   MPI_Allgather(&size, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, handle());
@@ -76,23 +94,6 @@ std::vector<std::string> Communicator::gather_bytes(const void* mine, size_t byt
   std::vector<std::string> each(size_);
   for (int rank = 0; rank < size_; ++rank) each[rank] = all.substr(layout.starts[rank], layout.counts[rank]);
   return each;
-}
-
-void Communicator::repartition_bytes(const char* from, const Partition& have, char* to, const Partition& want,
-                                     int64_t width) const {
-  constexpr int64_t kLargestMessageBytes = 1 << 30;  // MPI counts are ints
-  std::vector<MPI_Request> requests;
-  const auto post = [&](auto operation, auto* data, Range mine, Range theirs, int peer) {
-    const int64_t end = (std::min(mine.end, theirs.end) - mine.begin) * width;
-    for (int64_t at = (std::max(mine.begin, theirs.begin) - mine.begin) * width; at < end; at += kLargestMessageBytes)
-      operation(data + at, static_cast<int>(std::min(kLargestMessageBytes, end - at)), MPI_BYTE, peer, 0, handle(),
-                &requests.emplace_back());
-  };
-  for (int peer = 0; peer < size_; ++peer) {
-    post(MPI_Irecv, to, want.of(rank_), have.of(peer), peer);
-    post(MPI_Isend, from, have.of(rank_), want.of(peer), peer);
-  }
-  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 
 void Communicator::agree(const std::function<void()>& work) const {

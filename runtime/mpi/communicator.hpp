@@ -2,8 +2,10 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +44,29 @@ struct MessageLayout {
   std::vector<int> counts;
 };
 
+/// Messages of any size. MPI's counts are ints, so long ones go in pieces.
+class Transfers {
+ public:
+  explicit Transfers(MPI_Comm ranks, int64_t piece_bytes = 1 << 30) : ranks_(ranks), piece_bytes_(piece_bytes) {}
+
+  void send(std::span<const std::byte> bytes, int peer) { post(MPI_Isend, bytes, peer); }
+  void receive(std::span<std::byte> bytes, int peer) { post(MPI_Irecv, bytes, peer); }
+  void wait() { MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE); }
+
+ private:
+  template <class Operation, class Bytes>
+  void post(Operation operation, Bytes bytes, int peer) {
+    constexpr int kTag = 1;
+    for (int64_t at = 0; at < std::ssize(bytes); at += piece_bytes_)
+      operation(bytes.data() + at, static_cast<int>(std::min(piece_bytes_, std::ssize(bytes) - at)), MPI_BYTE, peer,
+                kTag, ranks_, &requests_.emplace_back());
+  }
+
+  MPI_Comm ranks_;
+  int64_t piece_bytes_;
+  std::vector<MPI_Request> requests_;
+};
+
 /// A group of ranks. All members but `rank`, `size` and `handle` are collective.
 class Communicator {
  public:
@@ -49,6 +74,8 @@ class Communicator {
   Communicator();
   /// Those that share this rank's memory.
   Communicator node() const;
+  /// Those that give the same `colour`, in their order.
+  Communicator split(int colour) const;
 
   int rank() const { return rank_; }
   int size() const { return size_; }
@@ -59,6 +86,7 @@ class Communicator {
   double sum(double value) const;
   int64_t sum(int64_t value) const;
   std::vector<int64_t> sum(std::vector<int64_t> values) const;
+  std::vector<double> sum(std::vector<double> values) const;
   bool any(bool value) const { return max(value ? 1 : 0) > 0; }
 
   /// Every rank's list, in rank order.
@@ -78,7 +106,33 @@ class Communicator {
   /// Moves an array that is spread as `have` so that it is spread as `want`.
   template <class T>
   void repartition(const T* from, const Partition& have, T* to, const Partition& want) const {
-    repartition_bytes(reinterpret_cast<const char*>(from), have, reinterpret_cast<char*>(to), want, sizeof(T));
+    const auto common = [](auto* data, Range mine, Range theirs) {
+      const int64_t first = std::clamp(theirs.begin, mine.begin, mine.end);
+      return std::span(data + (first - mine.begin), std::clamp(theirs.end, first, mine.end) - first);
+    };
+    Transfers transfers(handle());
+    for (int peer = 0; peer < size_; ++peer) {
+      transfers.receive(std::as_writable_bytes(common(to, want.of(rank_), have.of(peer))), peer);
+      transfers.send(std::as_bytes(common(from, have.of(rank_), want.of(peer))), peer);
+    }
+    transfers.wait();
+  }
+
+  /// Sends each rank its list, and returns those that they sent here.
+  template <class T>
+  std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>>& outgoing) const {
+    std::vector<int64_t> sizes(size_);
+    for (int peer = 0; peer < size_; ++peer) sizes[peer] = std::ssize(outgoing[peer]);
+    MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, handle());
+    std::vector<std::vector<T>> incoming(size_);
+    Transfers transfers(handle());
+    for (int peer = 0; peer < size_; ++peer) {
+      incoming[peer].resize(sizes[peer]);
+      transfers.receive(std::as_writable_bytes(std::span(incoming[peer])), peer);
+      transfers.send(std::as_bytes(std::span(outgoing[peer])), peer);
+    }
+    transfers.wait();
+    return incoming;
   }
 
   /// Runs `work`, which must not throw between collectives of its own. If it throws on any rank, all throw the first
@@ -88,7 +142,6 @@ class Communicator {
  private:
   explicit Communicator(std::shared_ptr<const MPI_Comm> handle);
   std::vector<std::string> gather_bytes(const void* mine, size_t bytes) const;
-  void repartition_bytes(const char* from, const Partition& have, char* to, const Partition& want, int64_t width) const;
 
   std::shared_ptr<const MPI_Comm> handle_;
   int rank_ = 0;

@@ -1,6 +1,7 @@
 // The `halo` mapping: a rank fetches only the entries of x that it needs, and meanwhile multiplies by its own.
-#include <algorithm>
+#include <map>
 
+#include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
 #include "runtime/mpi/mapping.hpp"
 #include "runtime/plan/halo_split.hpp"
@@ -8,87 +9,137 @@
 namespace spmvlab {
 namespace {
 
+template <class Index>
+bool consecutive(const std::vector<Index>& ascending) {
+  return ascending.back() - ascending.front() + 1 == std::ssize(ascending);
+}
+
 class HaloMapping final : public Mapping {
  public:
-  HaloMapping(const Communicator& world, const RowBlock& block) {
-    const Range own = block.cols.of(world.rank());
-    world.agree([&] { split_ = split_halo(block.csr.view(), own); });
-
-    Partition incoming;
-    for (const int64_t edge : block.cols.edges)
-      incoming.edges.push_back(std::ranges::lower_bound(split_.ghosts, edge) - split_.ghosts.begin());
-    const MessageLayout in(incoming);
-    std::vector<int> asked(world.size());
-    MPI_Alltoall(in.counts.data(), 1, MPI_INT, asked.data(), 1, MPI_INT, world.handle());
-    const Partition outgoing = Partition::of_sizes({asked.begin(), asked.end()});
+  HaloMapping(const Communicator& world, const RowBlock& block) : Mapping(world, block.cols, block.rows) {
     world.agree([&] {
-      if (outgoing.total() > kMaxDimension) throw std::length_error("a rank would send 2^31 or more entries of x");
+      if (x_held.size() > kMaxDimension)
+        throw Unsuitable("a rank would hold 2^31 or more entries of x; use more ranks");
+      split_ = split_halo(block.own, x_held);
+      ghost_x_ = Buffer<double>(std::ssize(split_.ghosts));
+      if (split_.remote.rows > 0 && !consecutive(split_.remote_rows)) remote_y_ = Buffer<double>(split_.remote.rows);
     });
-    const MessageLayout out(outgoing);
-    std::vector<int64_t> wanted(outgoing.total());
-    MPI_Alltoallv(split_.ghosts.data(), in.counts.data(), in.starts.data(), MPI_INT64_T, wanted.data(),
-                  out.counts.data(), out.starts.data(), MPI_INT64_T, world.handle());
-    for (const int64_t column : wanted) sent_.push_back(static_cast<int32_t>(column - own.begin));
-
-    packed_ = Buffer<double>(outgoing.total());
-    ghost_x_ = Buffer<double>(incoming.total());
-    remote_y_ = Buffer<double>(split_.remote.rows);
-    const auto connect = [&](auto initialise, double* data, const MessageLayout& layout) {
-      for (int peer = 0; peer < world.size(); ++peer)
-        if (layout.counts[peer] > 0)
-          initialise(data + layout.starts[peer], layout.counts[peer], MPI_DOUBLE, peer, 0, world.handle(),
-                     &requests_.emplace_back());
-    };
-    connect(MPI_Recv_init, ghost_x_.data(), in);
-    connect(MPI_Send_init, packed_.data(), out);
+    std::vector<std::vector<int32_t>> wanted(world.size());
+    for (const int64_t ghost : std::exchange(split_.ghosts, {})) {
+      const int owner = x_owners.owner(ghost);
+      wanted[owner].push_back(static_cast<int32_t>(ghost - x_owners.edges[owner]));
+    }
+    plan_messages(wanted, world.exchange(wanted));
+    buffer_words = packed_.size() + ghost_x_.size() + remote_y_.size();
+    theory_words += static_cast<double>(ghost_x_.size());
+    traffic = Traffic::reading(4 * (packed_.size() + remote_y_.size())) +
+              Traffic::storing(packed_.bytes() + ghost_x_.bytes());
   }
 
   HaloMapping(const HaloMapping&) = delete;
   HaloMapping& operator=(const HaloMapping&) = delete;
-  ~HaloMapping() override {
-    for (MPI_Request& request : requests_) MPI_Request_free(&request);
-  }
+  ~HaloMapping() override { forget_requests(); }
 
   std::vector<CsrView> parts() const override { return {split_.local.view(), split_.remote.view()}; }
 
-  void multiply(const std::vector<Prepared>& operators, const double* x, double* y) override {
-    for_each_share(packed_.size(), [&](Range share) {
-      for (int64_t k = share.begin; k < share.end; ++k) packed_[k] = x[sent_[k]];
-    });
-    const int count = static_cast<int>(requests_.size());
-    if (count > 0) MPI_Startall(count, requests_.data());
+  void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
+    if (packed_.size() > 0)
+      for_each_share(packed_.size(), [&](Range share) {
+        for (int64_t k = share.begin; k < share.end; ++k) packed_[k] = x[to_pack_[k]];
+      });
+    struct {
+      std::vector<MPI_Request>& requests;
+      PhaseClock& clock;
+      int arrived;
+    } exchange{requests_for(x), clock, messages_.empty()};
+    const auto count = static_cast<int>(messages_.size());
+    if (count > 0) MPI_Startall(count, exchange.requests.data());
+    clock.exchanged();
     // MPI moves a long message only while it is being called.
-    int arrived = 0;
-    operators[0].op->multiply({1, x, 0, y}, workspace_, [this, &arrived] {
-      if (arrived == 0)
-        MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &arrived, MPI_STATUSES_IGNORE);
+    operators[0].op->multiply({alpha, x, 0, y}, workspace_, [&exchange, count] {
+      if (exchange.arrived != 0) return;
+      exchange.clock.computed();
+      MPI_Testall(count, exchange.requests.data(), &exchange.arrived, MPI_STATUSES_IGNORE);
+      exchange.clock.exchanged();
     });
-    if (arrived == 0) MPI_Waitall(count, requests_.data(), MPI_STATUSES_IGNORE);
-    if (remote_y_.size() == 0) return;
-    operators[1].op->multiply({1, ghost_x_.data(), 0, remote_y_.data()}, workspace_, {});
+    clock.computed();
+    if (exchange.arrived == 0) MPI_Waitall(count, exchange.requests.data(), MPI_STATUSES_IGNORE);
+    clock.exchanged();
+    if (split_.remote.rows > 0) add_remote(*operators[1].op, alpha, y);
+    clock.computed();
+  }
+
+ private:
+  struct Message {
+    enum class Place { ghosts, packed, x } place;
+    int peer;
+    int64_t first;
+    int count;
+  };
+
+  void plan_messages(const std::vector<std::vector<int32_t>>& wanted, const std::vector<std::vector<int32_t>>& asked) {
+    int64_t ghosts = 0;
+    for (int peer = 0; peer < world_.size(); ghosts += std::ssize(wanted[peer++]))
+      if (!wanted[peer].empty())
+        messages_.push_back({Message::Place::ghosts, peer, ghosts, static_cast<int>(wanted[peer].size())});
+    for (int peer = 0; peer < world_.size(); ++peer) {
+      const std::vector<int32_t>& entries = asked[peer];
+      if (entries.empty()) continue;
+      bytes_to[peer] = 8 * std::ssize(entries);
+      const bool direct = consecutive(entries);
+      messages_.push_back({direct ? Message::Place::x : Message::Place::packed, peer,
+                           direct ? entries.front() : std::ssize(to_pack_), static_cast<int>(entries.size())});
+      if (!direct) to_pack_.insert(to_pack_.end(), entries.begin(), entries.end());
+    }
+    packed_ = Buffer<double>(std::ssize(to_pack_));
+  }
+
+  /// Persistent requests are tied to their memory, and callers keep to a few arrays.
+  std::vector<MPI_Request>& requests_for(const double* x) {
+    constexpr size_t kMostArrays = 64;
+    if (const auto known = requests_.find(x); known != requests_.end()) return known->second;
+    if (requests_.size() == kMostArrays) forget_requests();
+    std::vector<MPI_Request>& requests = requests_[x];
+    for (const auto& [place, peer, first, count] : messages_) {
+      if (place == Message::Place::ghosts) {
+        MPI_Recv_init(ghost_x_.data() + first, count, MPI_DOUBLE, peer, 0, world_.handle(), &requests.emplace_back());
+      } else {
+        MPI_Send_init((place == Message::Place::x ? x : packed_.data()) + first, count, MPI_DOUBLE, peer, 0,
+                      world_.handle(), &requests.emplace_back());
+      }
+    }
+    return requests;
+  }
+
+  void forget_requests() {
+    for (auto& [x, requests] : requests_)
+      for (MPI_Request& request : requests) MPI_Request_free(&request);
+    requests_.clear();
+  }
+
+  void add_remote(const Operator& remote, double alpha, double* y) {
+    if (remote_y_.size() == 0) {
+      remote.multiply({alpha, ghost_x_.data(), 1, y + split_.remote_rows.front()}, workspace_, {});
+      return;
+    }
+    remote.multiply({alpha, ghost_x_.data(), 0, remote_y_.data()}, workspace_, {});
     for_each_share(remote_y_.size(), [&](Range share) {
       for (int64_t k = share.begin; k < share.end; ++k) y[split_.remote_rows[k]] += remote_y_[k];
     });
   }
 
-  Traffic traffic() const override {
-    return Traffic::reading(4 * (packed_.size() + remote_y_.size())) +
-           Traffic::storing(packed_.bytes() + ghost_x_.bytes());
-  }
-
- private:
   HaloSplit split_;
-  std::vector<int32_t> sent_;  ///< which of this rank's entries of x to pack, peer by peer
+  std::vector<Message> messages_;
+  std::vector<int32_t> to_pack_;
   Buffer<double> packed_;
   Buffer<double> ghost_x_;
-  Buffer<double> remote_y_;
-  std::vector<MPI_Request> requests_;
-  Workspace workspace_;
+  Buffer<double> remote_y_;  ///< empty if the remote rows are consecutive
+  std::map<const double*, std::vector<MPI_Request>> requests_;
 };
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block) {
+std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares&) {
   return std::make_unique<HaloMapping>(world, block);
 }
 

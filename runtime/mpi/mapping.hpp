@@ -5,27 +5,65 @@
 #include <vector>
 
 #include "kernels/core/operator.hpp"
+#include "runtime/mpi/phase_clock.hpp"
 #include "runtime/mpi/row_block.hpp"
 
 namespace spmvlab {
 
+using Operators = std::vector<Prepared>;
+
+/// How much of the matrix each rank should get.
+struct Shares {
+  bool by_entries;  ///< else equally many rows and columns
+  std::vector<double> weights;
+};
+
+/// Where x and y are.
+struct VectorLayout {
+  Partition x_owners;  ///< the one rank that answers for each entry
+  Partition y_owners;
+  Range x_held;  ///< those that this rank owns, or else all
+  Range y_held;
+};
+
 /// Who multiplies which entries, and the exchange around that. One mapping serves any number of kernels.
-class Mapping {
+class Mapping : public VectorLayout {
  public:
   virtual ~Mapping() = default;
 
   /// The matrices that this rank multiplies by, the main one first. All ranks have equally many.
   virtual std::vector<CsrView> parts() const = 0;
-  /// y = A x, from and to this rank's shares, with an operator for each of `parts`. Collective.
-  virtual void multiply(const std::vector<Prepared>& operators, const double* x, double* y) = 0;
-  /// The memory traffic of packing and receiving, on this rank.
-  virtual Traffic traffic() const = 0;
+  /// y = alpha A x, with an operator for each of `parts`, on arrays that hold `x_held` and `y_held`. Collective.
+  virtual void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) = 0;
+
+  /// What this rank sends each other in a product. For a collective, the least that any algorithm must send.
+  std::vector<int64_t> bytes_to;
+  int64_t buffer_words = 0;
+  double theory_words = 0;  ///< of x and y, for a rank
+  Traffic traffic;          ///< through memory, by packing and receiving
+
+ protected:
+  /// Sets the owners, and that each rank holds what it owns.
+  Mapping(const Communicator& world, const Partition& x, const Partition& y);
+
+  const Communicator& world_;
+  Workspace workspace_;
 };
 
-/// Collective. `world` and `block` must outlive the mapping.
-std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicator& world, const RowBlock& block);
+/// Collective. `world` and `block` must outlive the mapping. Those that keep whole rows follow the block's partition.
+std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicator& world, const RowBlock& block,
+                                      const Shares& shares);
 
-std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block);
-std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block);
+std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+std::unique_ptr<Mapping> make_column_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+std::unique_ptr<Mapping> make_checkerboard_mapping(const Communicator& world, const RowBlock& block,
+                                                   const Shares& shares);
+std::unique_ptr<Mapping> make_arbitrary_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+
+enum class Along { rows, columns };
+
+/// Blocks of the matrix's rows or columns, one for each of the weights. Collective.
+Partition cut_blocks(const Communicator& world, const RowBlock& block, Along along, const Shares& shares);
 
 }  // namespace spmvlab

@@ -6,33 +6,34 @@ namespace {
 
 class RowMapping final : public Mapping {
  public:
-  RowMapping(const Communicator& world, const RowBlock& block) : world_(world), block_(block), layout_(block.cols) {
-    world.agree([&] { whole_x_ = Buffer<double>(block.cols.total()); });
+  RowMapping(const Communicator& world, const RowBlock& block)
+      : Mapping(world, block.cols, block.rows), block_(block), layout_(block.cols) {
+    world.agree([&] { whole_x_ = Buffer<double>(x_owners.total()); });
+    for (int peer = 0; peer < world.size(); ++peer) bytes_to[peer] = peer == world.rank() ? 0 : 8 * x_held.size();
+    buffer_words = whole_x_.size();
+    theory_words = static_cast<double>(x_owners.total()) + static_cast<double>(y_owners.total()) / world.size();
+    traffic = Traffic::reading(8 * x_held.size()) + Traffic::storing(whole_x_.bytes());
   }
 
-  std::vector<CsrView> parts() const override { return {block_.csr.view()}; }
+  std::vector<CsrView> parts() const override { return {block_.view()}; }
 
-  void multiply(const std::vector<Prepared>& operators, const double* x, double* y) override {
+  void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
     MPI_Allgatherv(x, layout_.counts[world_.rank()], MPI_DOUBLE, whole_x_.data(), layout_.counts.data(),
                    layout_.starts.data(), MPI_DOUBLE, world_.handle());
-    operators[0].op->multiply({1, whole_x_.data(), 0, y}, workspace_, {});
-  }
-
-  Traffic traffic() const override {
-    return Traffic::reading(8 * block_.cols.of(world_.rank()).size()) + Traffic::storing(whole_x_.bytes());
+    clock.exchanged();
+    operators[0].op->multiply({alpha, whole_x_.data(), 0, y}, workspace_, {});
+    clock.computed();
   }
 
  private:
-  const Communicator& world_;
   const RowBlock& block_;
   MessageLayout layout_;
   Buffer<double> whole_x_;
-  Workspace workspace_;
 };
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block) {
+std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares&) {
   return std::make_unique<RowMapping>(world, block);
 }
 

@@ -1,48 +1,128 @@
 #include "runtime/mpi/row_block.hpp"
 
+#include <numeric>
+
+#include "kernels/core/error.hpp"
+#include "runtime/plan/graph_partition.hpp"
+
 namespace spmvlab {
 namespace {
 
-void move_rows(const Communicator& world, RowBlock& block, const Partition& entries, const Partition& rows) {
-  // Each row's end travels as a position in the whole matrix.
-  Csr& old = block.csr;
-  for (int64_t& start : old.start) start += entries.of(world.rank()).begin;
-  Csr moved;
-  world.agree([&] { moved = Csr(rows.of(world.rank()).size(), old.cols, 0); });
-  world.repartition(old.start.data() + 1, block.rows, moved.start.data() + 1, rows);
+Partition all_on_root(int64_t count, int ranks) {
+  Partition partition{std::vector<int64_t>(ranks + 1, count)};
+  partition.edges[0] = 0;
+  return partition;
+}
 
-  Partition new_entries{{0}};
-  for (const auto& end : world.gather_all(std::vector{moved.nnz()}))
-    new_entries.edges.push_back(std::max(end.front(), new_entries.total()));
-  const Range mine = new_entries.of(world.rank());
-  for (int64_t row = 1; row <= moved.rows; ++row) moved.start[row] -= mine.begin;
-
-  world.agree([&] {
-    moved.col = Buffer<int32_t>(mine.size());
-    moved.val = Buffer<double>(mine.size());
-  });
-  world.repartition(old.col.data(), entries, moved.col.data(), new_entries);
-  world.repartition(old.val.data(), entries, moved.val.data(), new_entries);
-  block.csr = std::move(moved);
-  block.rows = rows;
+Partition x_beside(const Partition& rows, int64_t cols) {
+  return rows.total() == cols ? rows : Partition::even(cols, rows.ranks());
 }
 
 }  // namespace
 
-RowBlock load_rows(const Communicator& world, const Source& source, const std::string& partition) {
+RowBlock load_rows(const Communicator& world, const Source& source, const std::string& loading) {
   const Shape shape = source.shape();
   RowBlock block;
-  block.rows = Partition::even(shape.rows, world.size());
-  world.agree([&] { block.csr = source.read(block.rows.of(world.rank())); });
-  const Partition entries = world.partition(block.csr.nnz());
-  block.total_nnz = entries.total();
-  if (partition == "nnz") {
-    const Partition balanced{world.sum(rows_before_edges(block.csr.view(), entries.of(world.rank()).begin,
-                                                         Partition::even(entries.total(), world.size())))};
-    if (balanced != block.rows) move_rows(world, block, entries, balanced);
-  }
-  block.cols = shape.rows == shape.cols ? block.rows : Partition::even(shape.cols, world.size());
+  block.rows = (loading == "root" ? all_on_root : Partition::even)(shape.rows, world.size());
+  block.cols = x_beside(block.rows, shape.cols);
+  const Readers readers{world.rank(), world.size(), [&](int64_t value) { return world.sum(value); },
+                        [&](const std::vector<std::vector<Entry>>& lists) { return world.exchange(lists); }};
+  world.agree([&] {
+    if (loading != "root") block.own = source.read_together(readers);
+    if (loading == "root" && world.rank() == 0) block.own = source.read_wide({0, shape.rows});
+  });
+  block.total_nnz = world.sum(block.own.csr.nnz());
   return block;
+}
+
+Partition balance_rows(const Communicator& world, const RowBlock& block, const std::vector<double>& weights) {
+  const int64_t before = world.partition(block.own.csr.nnz()).of(world.rank()).begin;
+  return {world.sum(rows_before_edges(block.view(), before, {weighted_edges(block.total_nnz, weights)}))};
+}
+
+RowBlock move_rows(const Communicator& world, const RowBlock& block, const Partition& rows) {
+  const Csr& old = block.own.csr;
+  RowBlock moved{{}, rows, x_beside(rows, block.cols.total()), block.total_nnz};
+  Csr& csr = moved.own.csr;
+  Buffer<int64_t> lengths;
+  world.agree([&] {
+    if (rows.largest() > kMaxDimension) throw Unsuitable("a rank would hold 2^31 or more rows; use more ranks");
+    csr = Csr(rows.of(world.rank()).size(), block.cols.total(), 0);
+    lengths = Buffer<int64_t>(old.rows);
+  });
+  for (int64_t row = 0; row < old.rows; ++row) lengths[row] = old.view().length(row);
+  world.repartition(lengths.data(), block.rows, csr.start.data() + 1, rows);
+  std::partial_sum(csr.start.begin(), csr.start.end(), csr.start.begin());
+
+  const Partition have = world.partition(old.nnz());
+  const Partition want = world.partition(csr.nnz());
+  const auto move = [&]<class T>(const T* from, Buffer<T>& to) {
+    world.agree([&] { to = Buffer<T>(csr.nnz()); });
+    world.repartition(from, have, to.data(), want);
+  };
+  move(old.val.data(), csr.val);
+  if (block.cols.total() <= kMaxDimension) {
+    move(old.col.data(), csr.col);
+  } else {
+    Buffer<int64_t> sent;
+    Buffer<int64_t> received;
+    world.agree([&] { sent = Buffer<int64_t>(old.nnz()); });
+    for (int64_t k = 0; k < old.nnz(); ++k) sent[k] = block.own.column(old.col[k]);
+    move(sent.data(), received);
+    world.agree([&] { moved.own.set_columns(received, block.cols.total()); });
+  }
+  return moved;
+}
+
+RowBlock cut_graph(const Communicator& world, const RowBlock& block) {
+  const int64_t n = block.rows.total();
+  std::vector<int32_t> part(n);
+  {
+    const RowBlock whole = move_rows(world, block, all_on_root(n, world.size()));
+    world.agree([&] {
+      if (world.rank() == 0) part = partition_graph(whole.view(), world.size());
+    });
+  }
+  MPI_Bcast(part.data(), static_cast<int>(n), MPI_INT32_T, 0, world.handle());
+
+  std::vector<int64_t> sizes(world.size());
+  std::vector<int32_t> place(n);
+  RowBlock cut;
+  for (int64_t row = 0; row < n; ++row) {
+    place[row] = static_cast<int32_t>(sizes[part[row]]++);
+    if (part[row] == world.rank()) cut.original.push_back(row);
+  }
+  cut.rows = cut.cols = Partition::of_sizes(sizes);
+  cut.renumbered = true;
+  cut.total_nnz = block.total_nnz;
+  cut.own.csr = deal_entries(world, block, sizes[world.rank()], n, [&](int64_t row, int64_t col) {
+    return Destination{part[row], place[row], cut.cols.edges[part[col]] + place[col]};
+  });
+  return cut;
+}
+
+Csr deal_entries(const Communicator& world, const RowBlock& block, int64_t rows, int64_t cols,
+                 const std::function<Destination(int64_t row, int64_t col)>& route) {
+  std::vector<std::vector<Entry>> lists(world.size());
+  world.agree([&] {
+    if (std::max(rows, cols) > kMaxDimension)
+      throw Unsuitable("a rank's block would have 2^31 or more rows or columns; use more ranks");
+    const CsrView a = block.view();
+    for (int64_t row = 0; row < a.rows; ++row) {
+      for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k) {
+        const Destination to = route(block.rows.of(world.rank()).begin + row, block.own.column(a.col[k]));
+        lists[to.rank].push_back({static_cast<int32_t>(to.row), static_cast<int32_t>(to.col), a.val[k]});
+      }
+    }
+  });
+  lists = world.exchange(lists);
+  Csr mine;
+  world.agree([&] {
+    EntryList all({0, rows}, cols, Symmetry::kGeneral);
+    for (std::vector<Entry>& entries : lists) all.append({std::move(entries), {0, rows}});
+    mine = std::move(all).to_csr();
+  });
+  return mine;
 }
 
 }  // namespace spmvlab

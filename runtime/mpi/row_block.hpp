@@ -7,15 +7,38 @@
 
 namespace spmvlab {
 
-/// This rank's rows of a matrix, with the matrix's own column numbers.
+/// This rank's rows of a matrix. All functions here are collective.
 struct RowBlock {
-  Csr csr;
+  Rows own;
   Partition rows;  ///< of the rows and of y
   Partition cols;  ///< of x: the same as `rows` if the matrix is square
   int64_t total_nnz = 0;
+  bool renumbered = false;
+  std::vector<int64_t> original = {};  ///< if so, the old number of each own row
+
+  CsrView view() const { return own.csr.view(); }
 };
 
-/// Each rank reads or generates an even share of the rows; for `nnz`, rows then move to their owners.
-RowBlock load_rows(const Communicator& world, const Source& source, const std::string& partition);
+/// With `parallel` loading each rank reads or generates an even share of the rows; with `root`, rank 0 has them all.
+RowBlock load_rows(const Communicator& world, const Source& source, const std::string& loading);
+
+/// The rows that give the ranks entries in proportion to `weights`.
+Partition balance_rows(const Communicator& world, const RowBlock& block, const std::vector<double>& weights);
+
+RowBlock move_rows(const Communicator& world, const RowBlock& block, const Partition& rows);
+
+/// A square matrix, renumbered so that each rank's rows are a part of its graph. Every rank learns the whole numbering.
+RowBlock cut_graph(const Communicator& world, const RowBlock& block);
+
+/// Where an entry goes, and its place in that rank's own matrix.
+struct Destination {
+  int rank;
+  int64_t row;
+  int64_t col;
+};
+
+/// Sends every entry to `route(row, col)`, and returns this rank's matrix, of the size that it gives.
+Csr deal_entries(const Communicator& world, const RowBlock& block, int64_t rows, int64_t cols,
+                 const std::function<Destination(int64_t row, int64_t col)>& route);
 
 }  // namespace spmvlab

@@ -29,12 +29,14 @@ std::vector<int64_t> compress_columns(Csr& a) {
 
 }  // namespace
 
-HaloSplit split_halo(const CsrView& rows, Range own_columns) {
+HaloSplit split_halo(const Rows& block, Range own_columns) {
+  const CsrView rows = block.csr.view();
+  const Range own = block.local(own_columns);
   HaloSplit split;
   int64_t remote_nnz = 0;
   for (int64_t row = 0; row < rows.rows; ++row) {
     const int64_t count = std::count_if(rows.col + rows.start[row], rows.col + rows.start[row + 1],
-                                        [&](int32_t col) { return !own_columns.contains(col); });
+                                        [&](int32_t col) { return !own.contains(col); });
     if (count > 0) split.remote_rows.push_back(static_cast<int32_t>(row));
     remote_nnz += count;
   }
@@ -45,8 +47,8 @@ HaloSplit split_halo(const CsrView& rows, Range own_columns) {
   int64_t remote = 0;
   for (int64_t row = 0, remote_row = 0; row < rows.rows; ++row) {
     for (int64_t k = rows.start[row]; k < rows.start[row + 1]; ++k) {
-      if (own_columns.contains(rows.col[k])) {
-        split.local.col[local] = static_cast<int32_t>(rows.col[k] - own_columns.begin);
+      if (own.contains(rows.col[k])) {
+        split.local.col[local] = static_cast<int32_t>(block.column(rows.col[k]) - own_columns.begin);
         split.local.val[local++] = rows.val[k];
       } else {
         split.remote.col[remote] = rows.col[k];
@@ -57,6 +59,7 @@ HaloSplit split_halo(const CsrView& rows, Range own_columns) {
     if (remote > split.remote.start[remote_row]) split.remote.start[++remote_row] = remote;
   }
   split.ghosts = compress_columns(split.remote);
+  for (int64_t& ghost : split.ghosts) ghost = block.column(ghost);
   return split;
 }
 

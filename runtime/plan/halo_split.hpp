@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/core/csr.hpp"
+#include "runtime/sources/rows.hpp"
 
 namespace spmvlab {
 
@@ -14,6 +14,6 @@ struct HaloSplit {
   std::vector<int64_t> ghosts;       ///< the entries of x to fetch, ascending
 };
 
-HaloSplit split_halo(const CsrView& rows, Range own_columns);
+HaloSplit split_halo(const Rows& block, Range own_columns);
 
 }  // namespace spmvlab

@@ -1,2 +1,4 @@
-plan = declare_dependency(dependencies: kernels,
-  link_with: static_library('plan', 'halo_split.cpp', 'partition.cpp', dependencies: kernels))
+metis = cxx.find_library('metis', has_headers: 'metis.h')
+plan_library = static_library('plan', 'graph_partition.cpp', 'halo_split.cpp', 'partition.cpp', 'scheme.cpp',
+  dependencies: [metis, sources])
+plan = declare_dependency(link_with: plan_library, dependencies: sources)

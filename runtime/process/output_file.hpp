@@ -18,6 +18,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+  /// Where others may write the file's bytes before `commit`; empty for a device or a pipe.
+  const std::string& draft() const { return temporary_; }
 
  private:
   void check(bool succeeded) const;

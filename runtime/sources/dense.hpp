@@ -5,6 +5,7 @@
 #include <string>
 
 #include "kernels/core/buffer.hpp"
+#include "kernels/core/range.hpp"
 
 namespace spmvlab {
 
@@ -16,6 +17,12 @@ struct Dense {
 
 /// Reads any form that a matrix may have, also from a pipe; absent entries are 0. Throws InputError.
 Dense read_dense(const std::string& path);
+/// Only `rows` of vectors that must have `length` rows.
+Dense read_dense(const std::string& path, Range rows, int64_t length);
+
+/// The pieces of such a file, for those who write it together.
+std::string dense_header(int64_t rows, int64_t cols);
+void format_lines(const double* values, int64_t count, std::string& text);
 
 /// Writes an array whose values read back exactly. After a failure, which throws InputError, an earlier file of that
 /// name is intact.

@@ -1,10 +1,12 @@
 // Where matrices come from: files and generators. Each yields any range of rows.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
-#include "kernels/core/csr.hpp"
+#include "runtime/sources/files/assemble.hpp"
+#include "runtime/sources/rows.hpp"
 
 namespace spmvlab {
 
@@ -12,6 +14,18 @@ struct Shape {
   int64_t rows = 0;
   int64_t cols = 0;
   int64_t estimated_nnz = 0;  ///< known before any entry is read; good enough to plan memory
+};
+
+/// The most rows or columns of a generated matrix.
+constexpr int64_t kMaxGlobalDimension = int64_t{1} << 40;
+
+/// Processes that read one source together. Both functions are collective.
+struct Readers {
+  int rank;
+  int size;
+  std::function<int64_t(int64_t)> sum;
+  /// Sends each its list, and returns the lists that they sent here.
+  std::function<std::vector<std::vector<Entry>>(std::vector<std::vector<Entry>>)> exchange;
 };
 
 class Source {
@@ -26,6 +40,13 @@ class Source {
   virtual Shape shape() const = 0;
   /// These rows, sorted and merged, with the matrix's own column numbers. Throws InputError for a bad file.
   virtual Csr read(Range rows) const = 0;
+
+  /// The same for a matrix of any width.
+  virtual Rows read_wide(Range rows) const { return {read(rows)}; }
+  /// This reader's even share of the rows. It throws only after its last collective.
+  virtual Rows read_together(const Readers& readers) const {
+    return read_wide(even_share(shape().rows, readers.rank, readers.size));
+  }
 
   Csr read_all() const { return read({0, shape().rows}); }
 };

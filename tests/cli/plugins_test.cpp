@@ -1,3 +1,4 @@
+#include "runtime/machine/topology.hpp"
 #include "tests/cli/program.hpp"
 
 namespace spmvlab {
@@ -34,6 +35,22 @@ TEST_F(Plugins, AFaultFailsItsOwnCaseAlone) {
     EXPECT_EQ(records[i].gflops.has_value(), records[i].ok());
   }
   EXPECT_FALSE(records[0].traffic.format_bytes || records[0].roofline.efficiency) << "it does not say what it reads";
+  // Workers run in the test's own folder, which tells them from any other's.
+  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+    std::error_code gone;
+    EXPECT_NE(std::filesystem::read_symlink(process.path() / "cwd", gone), dir.path())
+        << process.path() << " is left behind";
+  }
+}
+
+TEST_F(Plugins, ASlowRankIsNamedAndGetsLessByWeight) {
+  if (Topology::local().cores.size() < 2) GTEST_SKIP() << "ranks that share a core have no speed of their own";
+  const auto records =
+      sweep(R"("matrices": "stencil27:n=20", "ranks": 2, "threads": 1, "partition": ["nnz", "weighted"],
+      "kernels": "faulty:setting=slow-on-rank-1", "plugins": ")" FAULTY_PLUGIN "\"");
+  EXPECT_EQ(records.at(0).balance.straggler, 1);
+  EXPECT_THAT(test::read_file(dir.path() / "out/report.html"), HasSubstr("straggler"));
+  EXPECT_LT(records.at(1).per_rank.at(1).nnz, records[0].per_rank.at(1).nnz);
 }
 
 TEST_F(Plugins, AFileThatIsNoneIsBadInput) {

@@ -44,8 +44,8 @@ TEST_F(Sweep, VerifiesEveryKernelUnderEveryMapping) {
   dir.write("wide.mtx", "%%MatrixMarket matrix coordinate real general\n5 90 3\n2 1 2\n2 90 3\n4 45 5\n");
   dir.write("none.mtx", "%%MatrixMarket matrix coordinate real general\n3 2 0\n");
   const auto records = sweep(R"("matrices": ["*.mtx", "rmat:scale=10"], "ranks": 4, "threads": 1,
-                                "mapping": ["halo", "row"], "partition": ["nnz", "rows"])");
-  ASSERT_EQ(records.size(), 16 * catalog().size());
+                                "mapping": ["halo", "row", "column", "checkerboard", "arbitrary"])");
+  ASSERT_EQ(records.size(), 20 * catalog().size());
   for (const Record& record : records)
     EXPECT_EQ(record.status, why_unavailable(*Kernel::parse(record.kernel).variant, usable_isa()) ? "skipped" : "ok")
         << record.case_id << ": " << record.reason.value_or("");

@@ -5,8 +5,7 @@
 #include "experiments/config/document.hpp"
 #include "experiments/sweep/plan.hpp"
 #include "kernels/core/error.hpp"
-#include "runtime/plan/mapping_names.hpp"
-#include "runtime/plan/partition.hpp"
+#include "runtime/plan/scheme.hpp"
 #include "tests/support/files.hpp"
 
 namespace spmvlab {
@@ -25,7 +24,7 @@ class ConfigTest : public testing::Test {
     return load_config(dir.write("a [b]/my.json", text), settings);
   }
   std::vector<MatrixPlan> plan(const std::string& text) const {
-    return plan_sweep(load(text), Topology::synthetic("pack:1 core:4 pu:2"));
+    return plan_sweep(load(text), {{Topology::synthetic("pack:1 core:4 pu:2")}});
   }
 
   test::ScratchDir dir;
@@ -81,12 +80,12 @@ TEST_F(ConfigTest, EqualCasesRunOnce) {
   const auto plans = plan(R"({"matrices": ["dense:n=2", "dense:n=2,seed=1"], "ranks": [1, 2], "threads": [4, "all"],
                               "kernels": ["csr-unrolled", "csr-unrolled:factor=4"]})");
   ASSERT_EQ(plans.size(), 1U);
-  std::vector<Layout> layouts;
+  std::vector<std::pair<int, int>> layouts;
   for (const Group& group : plans[0].groups) {
-    layouts.push_back(group.layout);
+    layouts.emplace_back(group.layout.ranks, group.layout.threads);
     EXPECT_EQ(group.cases.size(), 1U);
   }
-  EXPECT_THAT(layouts, ElementsAre(Layout{1, 4}, Layout{2, 4}, Layout{2, 2}));
+  EXPECT_THAT(layouts, ElementsAre(std::pair{1, 4}, std::pair{2, 4}, std::pair{2, 2}));
   EXPECT_EQ(plans[0].passes, 3);
 }
 

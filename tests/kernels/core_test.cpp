@@ -68,6 +68,7 @@ TEST(Parts, AreBalancedByEntries) {
   const Csr a = matrix_of(200, 1000, entries);
   EXPECT_THAT(split_by_entries(a.view(), {0, 200}, 2), ElementsAre(Range{0, 96}, Range{96, 200}));
   EXPECT_EQ(split_by_entries(a.view(), {0, 200}, 4).front(), (Range{0, 5}));
+  EXPECT_EQ(split_for(a.view(), {.parts = 2, .weights = {1, 3}}).front(), (Range{0, 5}));
 }
 
 TEST(Reference, NamesTheFirstWrongRow) {

@@ -7,7 +7,7 @@ namespace {
 
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto tiles =
-      std::make_shared<Tiles>(a, static_cast<int>(spec.integer("tile")), spec.text("hot") == "yes", target.parts);
+      std::make_shared<Tiles>(a, static_cast<int>(spec.integer("tile")), spec.text("hot") == "yes", target);
   const Values values{tiles->coder.coding(), tiles->coder.table().data()};
   const auto multiply = SPMVLAB_KERNEL_FOR(target.isa, multiply_band);
   const auto add_up = SPMVLAB_KERNEL_FOR(target.isa, add_up_bin);

@@ -25,11 +25,11 @@ int fitting_shift(const CsrView& a, double entries) {
 
 }  // namespace
 
-Tiles::Tiles(const CsrView& a, int given_shift, bool use_hot_band, int parts) {
+Tiles::Tiles(const CsrView& a, int given_shift, bool use_hot_band, const Target& target) {
   const double hot_share = use_hot_band ? find_hot_columns(a) : 0;
   shift = given_shift > 0 ? given_shift : fitting_shift(a, (1 - hot_share) * static_cast<double>(a.nnz()));
   bands.resize(ceil_div(a.cols, 1 << shift) + 1);
-  for (const Range rows : split_by_entries(a, {0, a.rows}, parts)) {
+  for (const Range rows : split_for(a, target)) {
     const int64_t first_bin = std::ssize(bins);
     for (int64_t first = rows.begin; first < rows.end; first += 1 << shift)
       bins.push_back({{first, std::min(first + (1 << shift), rows.end)}});
@@ -41,9 +41,9 @@ Tiles::Tiles(const CsrView& a, int given_shift, bool use_hot_band, int parts) {
   tiles_ = Buffer<uint32_t>(tiles, 0);
   coder.survey(a.val, a.nnz());
   count(a);
-  lay_out();
-  for_each_part(parts, [&](int part) { touch_bands(part); });
-  for_each_part(parts, [&](int part) { fill(a, bins_of_part[part]); });
+  lay_out(target.weights.empty() ? std::vector<double>(target.parts, 1) : target.weights);
+  for_each_part(target.parts, [&](int part) { touch_bands(part); });
+  for_each_part(target.parts, [&](int part) { fill(a, bins_of_part[part]); });
   tiles_ = {};
   heat_ = {};
 }
@@ -93,7 +93,7 @@ Entries Tiles::entries_at(int64_t first, int64_t vectors) const {
           first < destination.size() ? destination.data() + first : nullptr};
 }
 
-void Tiles::lay_out() {
+void Tiles::lay_out(const std::vector<double>& weights) {
   const int64_t end = std::ssize(bins);
   for (int64_t bin = 0, products = 0; bin < end; ++bin) {
     const int64_t own = std::accumulate(tiles_of(bin), tiles_of(bin) + hot_band(), int64_t{0});
@@ -109,10 +109,12 @@ void Tiles::lay_out() {
   row = Buffer<uint16_t>(column.size());
   destination = Buffer<uint32_t>(cold);
 
-  bands_of_part.resize(bins_of_part.size());
+  bands_of_part.resize(weights.size());
+  const std::vector<int64_t> edges = weighted_edges(cold + 1, weights);
   for (int64_t band = 0; band < hot_band(); ++band) {
     bands[band] = entries_at(next[band], bands[band].vectors);
-    Range& share = bands_of_part[(next[band] + bands[band].vectors / 2) * std::ssize(bands_of_part) / (cold + 1)];
+    Range& share =
+        bands_of_part[std::ranges::upper_bound(edges, next[band] + bands[band].vectors / 2) - edges.begin() - 1];
     share = {share.size() == 0 ? band : share.begin, band + 1};
   }
   for (int64_t bin = 0; bin <= end; ++bin) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/core/variant.hpp"
 #include "kernels/formats/bins/layout.hpp"
 
 namespace spmvlab::bins {
@@ -13,7 +14,7 @@ constexpr int kLargestShift = 15;
 class Tiles {
  public:
   /// A `shift` of 0 fits the tiles to the matrix. Throws Unsuitable if they would mostly be empty.
-  Tiles(const CsrView& a, int shift, bool use_hot_band, int parts);
+  Tiles(const CsrView& a, int shift, bool use_hot_band, const Target& target);
 
   int shift;
   ValueCoder coder{true, true};
@@ -30,7 +31,7 @@ class Tiles {
  private:
   double find_hot_columns(const CsrView& a);
   void count(const CsrView& a);
-  void lay_out();
+  void lay_out(const std::vector<double>& weights);
   void touch_bands(int part);
   void fill(const CsrView& a, Range own_bins);
 

@@ -64,7 +64,7 @@ class CscPart final : public Part {
 
 Variant csc_scatter_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) -> Prepared {
-    return {operator_by_rows(a, target.parts, [&](Range rows) { return std::make_unique<CscPart>(a, rows); })};
+    return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CscPart>(a, rows); })};
   };
   return {"csc-scatter", "columns scattered into each thread's own rows", {}, build, "csc", Isa::portable,
           Isa::portable};

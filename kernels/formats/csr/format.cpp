@@ -43,7 +43,7 @@ class CsrPart final : public Part {
 };
 
 Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel) {
-  return {operator_by_rows(a, target.parts, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel); })};
+  return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel); })};
 }
 
 }  // namespace

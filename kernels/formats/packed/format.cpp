@@ -163,20 +163,20 @@ class PackedPart final : public Part {
   ValueArrays value_arrays_;
 };
 
-Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
+Prepared build(const CsrView& a, const Spec& spec, Target target) {
   const Options options(spec);
-  const int parts = spec.text("threads") == "one" ? 1 : target.parts;
+  if (spec.text("threads") == "one") target = {.parts = 1, .isa = target.isa};
   const bool renumbered = spec.has("order") && spec.text("order") == "bfs";
   if ((options.symmetric || renumbered) && a.rows != a.cols) throw Unsuitable("the matrix is not square");
   if (options.symmetric && options.bands > 1) throw Unsuitable("bands need both triangles");
   if (!renumbered)
     return {operator_by_rows(
-        a, parts, [&](Range rows) { return std::make_unique<PackedPart>(a, nullptr, rows, options, target.isa); })};
+        a, target, [&](Range rows) { return std::make_unique<PackedPart>(a, nullptr, rows, options, target.isa); })};
 
   if (options.symmetric && !symmetric_within(a, {0, a.rows})) throw Unsuitable("the matrix is not symmetric");
   Renumbering renumbering(a);
   const CsrView outline = renumbering.outline();
-  return {renumbering.surround(build_stage(split_by_entries(outline, {0, a.rows}, parts),
+  return {renumbering.surround(build_stage(split_for(outline, target),
                                            [&](Range rows) {
                                              return std::make_unique<PackedPart>(outline, &renumbering, rows, options,
                                                                                  target.isa);

@@ -102,8 +102,8 @@ class SellPart final : public Part {
 
 Variant sell_variant() {
   const auto build = [](const CsrView& a, const Spec& spec, const Target& target) -> Prepared {
-    return {operator_by_rows(a, target.parts,
-                             [&](Range rows) { return std::make_unique<SellPart>(a, rows, spec, target.isa); })};
+    return {
+        operator_by_rows(a, target, [&](Range rows) { return std::make_unique<SellPart>(a, rows, spec, target.isa); })};
   };
   return {"sell",
           "SELL-C-sigma: slices of rows of like length, one row a lane",

@@ -34,6 +34,7 @@ class EntryList {
   /// Copies those of `entries` that are wanted. Many threads may call it at once.
   Batch select(const std::vector<Entry>& entries) const;
   void append(Batch batch);
+  std::vector<Batch> batches() && { return std::move(batches_); }
 
   /// An entry whose mirror image is stored as well as implied, so that expanding would count it twice.
   std::optional<Entry> stored_on_both_sides() const;

@@ -5,6 +5,7 @@
 #include <archive.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -40,7 +41,24 @@ ByteStream::ByteStream(std::string path)
   if (!failure_.empty() || (status != ARCHIVE_OK && !ended_)) fail();
 }
 
+ByteStream::ByteStream(std::string path, Range bytes)
+    : path_(std::move(path)),
+      file_(gzopen(path_.c_str(), "rbe"), gzclose),
+      archive_(nullptr, archive_read_free),
+      left_(bytes.size()) {
+  // Once zlib has seen that the file is plain, it seeks without reading.
+  if (!file_ || gzdirect(file_.get()) == 0 || gzseek(file_.get(), bytes.begin, SEEK_SET) < 0)
+    throw InputError(path_ + ": cannot seek in the file");
+}
+
+bool ByteStream::compressed() const { return gzdirect(file_.get()) == 0 || archive_filter_count(archive_.get()) > 1; }
+
 size_t ByteStream::read(char* bytes, size_t size) {
+  if (!archive_) {
+    const size_t count = gzfread(bytes, 1, std::min<size_t>(size, left_), file_.get());
+    left_ -= static_cast<int64_t>(count);
+    return count;
+  }
   size_t filled = 0;
   while (filled < size && !ended_) {
     const la_ssize_t count = archive_read_data(archive_.get(), bytes + filled, size - filled);

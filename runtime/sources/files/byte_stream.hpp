@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/core/range.hpp"
+
 struct archive;
 struct gzFile_s;
 
@@ -14,12 +16,15 @@ namespace spmvlab {
 class ByteStream {
  public:
   explicit ByteStream(std::string path);
+  /// Some of the bytes of a file that is not compressed.
+  ByteStream(std::string path, Range bytes);
   ByteStream(const ByteStream&) = delete;
   ByteStream& operator=(const ByteStream&) = delete;
 
   /// Returns the number of bytes read, which is less than `size` only at the end.
   size_t read(char* bytes, size_t size);
   const std::string& path() const { return path_; }
+  bool compressed() const;
 
  private:
   ptrdiff_t next_block(const void** block);
@@ -30,6 +35,7 @@ class ByteStream {
   std::vector<char> block_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
+  int64_t left_ = INT64_MAX;
   bool ended_ = false;
 };
 

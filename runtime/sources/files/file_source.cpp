@@ -33,13 +33,32 @@ class MarketSource final : public Source {
 
   Csr read(Range rows) const override {
     TextFile file(path_);
-    const MarketHeader header = read_market_header(file);
-    if (header.rows != shape_.rows || header.cols != shape_.cols)
-      throw InputError(path_ + ": the file has changed since it was opened");
-    return read_market_entries(file, header, rows);
+    return read_market_entries(file, unchanged_header(file), rows);
+  }
+
+  Rows read_together(const Readers& readers) const override {
+    std::optional<TextFile> file;
+    MarketHeader header;
+    bool divisible = false;
+    try {
+      header = unchanged_header(file.emplace(path_));
+      divisible = readers.size > 1 && !header.array && !file->compressed();
+    } catch (const InputError&) {
+      divisible = false;  // reading alone will meet the fault again, once no other reader waits for this one
+    }
+    if (readers.sum(divisible) == readers.size)
+      if (auto rows = read_market_together(*file, header, readers)) return {std::move(*rows)};
+    return Source::read_together(readers);
   }
 
  private:
+  MarketHeader unchanged_header(TextFile& file) const {
+    const MarketHeader header = read_market_header(file);
+    if (header.rows != shape_.rows || header.cols != shape_.cols)
+      throw InputError(path_ + ": the file has changed since it was opened");
+    return header;
+  }
+
   std::string path_;
   std::string identity_;
   Shape shape_;

@@ -29,4 +29,8 @@ MarketHeader read_market_header(TextFile& file);
 /// Checks all the rest of `file`, and keeps `rows`.
 Csr read_market_entries(TextFile& file, const MarketHeader& header, Range rows);
 
+/// This reader's even share of the rows of a plain coordinate file, each reader parsing its own share of the bytes.
+/// Empty, for all, if the file is at fault: only a reader of all lines can say which line that is.
+std::optional<Csr> read_market_together(TextFile& file, const MarketHeader& header, const Readers& readers);
+
 }  // namespace spmvlab

@@ -1,5 +1,6 @@
 // Threads take turns to read a chunk, and parse it while the next is being read or decompressed. A chunk does not know
 // how many lines and entries precede it, so after each round the chunks are accounted for in order.
+#include <filesystem>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -38,23 +39,42 @@ class EntryReader {
         line_(header.size_line + 1),
         array_row_(first_stored_row(0)) {}
 
+  /// The entries of a part of the file, in their order.
+  std::vector<EntryList::Batch> read_part() && {
+    read_chunks();
+    return std::move(list_).batches();
+  }
+
+  /// Goes on from lists of entries that others have read.
+  Csr adopt(std::vector<std::vector<Entry>> lists) && {
+    for (std::vector<Entry>& entries : lists) list_.append(list_.select(std::exchange(entries, {})));
+    return std::move(*this).finish();
+  }
+
   Csr read() && {
+    read_chunks();
+    if (entries_ < header_.entries)
+      fail_at(file_.path(), line_ - 1,
+              "the file ends after " + std::to_string(entries_) + " of its " + std::to_string(header_.entries) +
+                  " entries");
+    return std::move(*this).finish();
+  }
+
+ private:
+  void read_chunks() {
     std::vector<Chunk> chunks(file_.ended() ? 1 : kChunksPerThread * omp_get_max_threads());
     do {
       const int count = read_round(chunks);
       for (int c = 0; c < count; ++c) account_for(chunks[c]);
     } while (!file_.ended());
+  }
 
-    if (entries_ < header_.entries)
-      fail_at(file_.path(), line_ - 1,
-              "the file ends after " + std::to_string(entries_) + " of its " + std::to_string(header_.entries) +
-                  " entries");
+  Csr finish() && {
     if (const auto twice = list_.stored_on_both_sides()) fail_on_both_triangles(*twice);
     if (header_.array && header_.symmetry == Symmetry::kSkew) add_zero_diagonal();
     return std::move(list_).to_csr();
   }
 
- private:
   /// Returns the number of chunks filled.
   int read_round(std::vector<Chunk>& chunks) {
     std::mutex turn;
@@ -150,6 +170,35 @@ Csr read_market_entries(TextFile& file, const MarketHeader& header, Range rows) 
   require_memory(file.path() + ":" + std::to_string(header.size_line),
                  csr_bytes(rows.size(), share * header.shape().estimated_nnz) + share * header.entries * sizeof(Entry));
   return EntryReader(file, header, rows).read();
+}
+
+std::optional<Csr> read_market_together(TextFile& file, const MarketHeader& header, const Readers& readers) {
+  std::vector<int64_t> ends(readers.size);
+  for (int rank = 0; rank < readers.size; ++rank) ends[rank] = even_share(header.rows, rank, readers.size).end;
+  const auto owner = [&](int64_t row) { return std::ranges::upper_bound(ends, row) - ends.begin(); };
+  std::vector<std::vector<Entry>> outgoing(readers.size);
+  int64_t count = 0;
+  bool failed = false;
+  try {
+    const int64_t first = file.position();
+    const int64_t size = std::max<int64_t>(static_cast<int64_t>(std::filesystem::file_size(file.path())) - first, 0);
+    const Range share = even_share(size, readers.rank, readers.size);
+    TextFile part(file.path(), {first + share.begin, first + share.end}, first);
+    for (EntryList::Batch& batch : EntryReader(part, header, {0, header.rows}).read_part()) {
+      count += std::ssize(batch.entries);
+      for (const Entry& entry : std::exchange(batch.entries, {})) {
+        const int64_t to = owner(entry.row);
+        outgoing[to].push_back(entry);
+        if (header.symmetry != Symmetry::kGeneral && owner(entry.col) != to)
+          outgoing[owner(entry.col)].push_back(entry);
+      }
+    }
+  } catch (const std::exception&) {
+    failed = true;
+  }
+  if (readers.sum(failed) > 0 || readers.sum(count) != header.entries) return std::nullopt;
+  return EntryReader(file, header, even_share(header.rows, readers.rank, readers.size))
+      .adopt(readers.exchange(std::move(outgoing)));
 }
 
 }  // namespace spmvlab

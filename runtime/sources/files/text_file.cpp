@@ -1,5 +1,8 @@
 #include "runtime/sources/files/text_file.hpp"
 
+#include <fstream>
+#include <limits>
+
 #include "kernels/core/error.hpp"
 
 namespace spmvlab {
@@ -8,7 +11,17 @@ namespace {
 constexpr size_t kChunkBytes = size_t{256} << 10;  // stays in a core's cache from being read to being parsed
 constexpr size_t kMaxLineBytes = size_t{4} << 20;
 
+int64_t next_line_start(const std::string& path, int64_t position, int64_t first) {
+  if (position == first) return first;
+  std::ifstream in(path, std::ios::binary);
+  in.seekg(position - 1).ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  return position - 1 + in.gcount();
+}
+
 }  // namespace
+
+TextFile::TextFile(const std::string& path, Range bytes, int64_t first)
+    : bytes_(path, {next_line_start(path, bytes.begin, first), next_line_start(path, bytes.end, first)}) {}
 
 bool TextFile::next(std::string& chunk) {
   chunk = pending_;
@@ -19,6 +32,7 @@ bool TextFile::next(std::string& chunk) {
     chunk.resize(held + kChunkBytes);
     const size_t count = bytes_.read(chunk.data() + held, kChunkBytes);
     chunk.resize(held + count);
+    read_ += static_cast<int64_t>(count);
     ended_ = count < kChunkBytes;
     if (ended_) break;
     // A final CR may be half of a CR LF.
@@ -28,7 +42,10 @@ bool TextFile::next(std::string& chunk) {
     chunk.resize(last + 1);
     return true;
   }
-  if (!chunk.empty() && chunk.back() != '\n') chunk += '\n';
+  if (!chunk.empty() && chunk.back() != '\n') {
+    chunk += '\n';
+    ++read_;
+  }
   return !chunk.empty();
 }
 

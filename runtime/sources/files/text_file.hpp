@@ -12,6 +12,8 @@ namespace spmvlab {
 class TextFile {
  public:
   explicit TextFile(std::string path) : bytes_(std::move(path)) {}
+  /// The lines of a plain file that start within `bytes`. A line starts at byte `first`, and after each LF.
+  TextFile(const std::string& path, Range bytes, int64_t first);
 
   /// Replaces `chunk` by the next lines, the last of which always has its ending. Returns false if none is left.
   bool next(std::string& chunk);
@@ -19,11 +21,15 @@ class TextFile {
   void put_back(std::string_view lines) { pending_.insert(0, lines); }
   /// Whether the last chunk is known to have reached the end of the file.
   bool ended() const { return ended_; }
+  /// Where in a plain file the next chunk starts.
+  int64_t position() const { return read_ - std::ssize(pending_); }
+  bool compressed() const { return bytes_.compressed(); }
   const std::string& path() const { return bytes_.path(); }
 
  private:
   ByteStream bytes_;
   std::string pending_;
+  int64_t read_ = 0;
   bool ended_ = false;
 };
 

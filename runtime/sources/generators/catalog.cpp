@@ -1,16 +1,16 @@
 #include <limits>
 
-#include "kernels/core/csr.hpp"
 #include "runtime/sources/generators.hpp"
 #include "runtime/sources/generators/graph.hpp"
+#include "runtime/sources/source.hpp"
 
 namespace spmvlab {
 namespace {
 
-constexpr int64_t kMaxGridSide = 1290;
-static_assert(kMaxGridSide * kMaxGridSide * kMaxGridSide <= kMaxDimension);
+constexpr int64_t kMaxGridSide = 10000;
+static_assert(kMaxGridSide * kMaxGridSide * kMaxGridSide <= kMaxGlobalDimension);
 
-Parameter count(const char* name, const char* help, const char* fallback, int64_t max = kMaxDimension) {
+Parameter count(const char* name, const char* help, const char* fallback, int64_t max = kMaxGlobalDimension) {
   return {name, help, fallback, {}, 1, max};
 }
 
@@ -20,7 +20,8 @@ std::vector<Generator> make_catalog() {
   const Parameter points = count("n", "points", "");
   const Parameter dof = count("dof", "unknowns at each point", "1", 1024);
   const Parameter scale = count("scale", "the matrix has 2^scale rows", "", 30);
-  const Parameter width{"width", "the farthest that an entry lies from the diagonal", "1000", {}, 0, kMaxDimension};
+  const Parameter width{
+      "width", "the farthest that an entry lies from the diagonal", "1000", {}, 0, kMaxGlobalDimension};
   const Parameter order{"order", "how the points are numbered", "natural", {"natural", "shuffled"}};
   const Parameter seed{"seed", "chooses all that is random", "1", {}, 0, std::numeric_limits<int64_t>::max()};
   const Parameter values{"values", "constant gives the Laplacian", "random", {"constant", "symmetric", "random"}};

@@ -15,7 +15,7 @@ struct Graph {
   int64_t vertices = 0;
   double mean_degree = 0;  ///< an estimate
   /// Puts a vertex's neighbours, strictly ascending, into an empty list. Called from many threads at once.
-  std::function<void(int64_t vertex, std::vector<int32_t>& list)> neighbours;
+  std::function<void(int64_t vertex, std::vector<int64_t>& list)> neighbours;
   /// Each vertex stands for this many rows and columns, and each edge for a dense block.
   int64_t dof = 1;
   /// The Laplacian's diagonal, where it is not the number of other entries in the row.

@@ -29,11 +29,11 @@ class Mesh {
     while (side_ * side_ * side_ < points_) ++side_;
   }
 
-  void operator()(int64_t point, std::vector<int32_t>& list) const {
+  void operator()(int64_t point, std::vector<int64_t>& list) const {
     const int64_t x = point % side_;
     const int64_t y = point / side_ % side_;
     const Point own = offset_in_cell(point);
-    std::array<int32_t, (2 * kReach + 1) * (2 * kReach + 1) * (2 * kReach + 1)> found;
+    std::array<int64_t, (2 * kReach + 1) * (2 * kReach + 1) * (2 * kReach + 1)> found;
     int count = 0;
     for (int64_t dz = -kReach; dz <= kReach; ++dz) {
       for (int64_t dy = std::max<int64_t>(-kReach, -y); dy <= kReach && y + dy < side_; ++dy) {
@@ -46,7 +46,7 @@ class Mesh {
         const int64_t last = std::min({touched(1) + touched(2), side_ - 1 - x, points_ - 1 - middle});
         for (int64_t dx = first; dx <= last; ++dx) {
           const Point other = offset_in_cell(middle + dx);
-          found[count] = static_cast<int32_t>(middle + dx);  // kept or not with no branch, which would often be missed
+          found[count] = middle + dx;  // kept or not with no branch, which would often be missed
           count += square(dx * kCell + other[0] - own[0]) + square(dy * kCell + other[1] - own[1]) +
                        square(dz * kCell + other[2] - own[2]) <=
                    square(kRadius);
@@ -75,9 +75,9 @@ Graph mesh_graph(const Spec& spec) {
   Graph graph{n, std::min(kMeanDegree, static_cast<double>(n)), mesh, spec.integer("dof")};
   if (spec.text("order") == "shuffled") {
     const Bijection shuffle(n, seed_key(spec, SeedUse::kShuffle));
-    graph.neighbours = [=](int64_t vertex, std::vector<int32_t>& list) {
+    graph.neighbours = [=](int64_t vertex, std::vector<int64_t>& list) {
       mesh(shuffle.backward(vertex), list);
-      for (int32_t& point : list) point = static_cast<int32_t>(shuffle.forward(point));
+      for (int64_t& point : list) point = shuffle.forward(point);
       std::sort(list.begin(), list.end());
     };
   }

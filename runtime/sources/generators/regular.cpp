@@ -9,13 +9,12 @@ namespace {
 
 /// Joins the grid points that differ by one step along at most `max_axes` axes.
 template <int max_axes>
-auto stencil(int32_t side) {
-  return [side](int64_t vertex, std::vector<int32_t>& list) {
-    const auto point = static_cast<int32_t>(vertex);
-    const int32_t x = point % side;
-    const int32_t y = point / side % side;
-    const int32_t z = point / side / side;
-    const auto inside = [side](int32_t coordinate) { return coordinate >= 0 && coordinate < side; };
+auto stencil(int64_t side) {
+  return [side](int64_t point, std::vector<int64_t>& list) {
+    const int64_t x = point % side;
+    const int64_t y = point / side % side;
+    const int64_t z = point / side / side;
+    const auto inside = [side](int64_t coordinate) { return coordinate >= 0 && coordinate < side; };
     for (int dz = -1; dz <= 1; ++dz)
       for (int dy = -1; dy <= 1; ++dy)
         for (int dx = -1; dx <= 1; ++dx)
@@ -40,7 +39,7 @@ Graph stencil27_graph(const Spec& spec) {
 
 Graph dense_graph(const Spec& spec) {
   const int64_t n = spec.integer("n");
-  return {n, static_cast<double>(n), [n](int64_t, std::vector<int32_t>& list) {
+  return {n, static_cast<double>(n), [n](int64_t, std::vector<int64_t>& list) {
             list.resize(n);
             std::iota(list.begin(), list.end(), 0);
           }};

@@ -10,14 +10,14 @@ namespace {
 
 /// Draws until `list` holds `count` different columns, sorted, or the repeats have been redrawn `max_rounds` times.
 template <class Draw>
-void draw_distinct(int64_t count, int max_rounds, std::vector<int32_t>& list, Draw draw) {
+void draw_distinct(int64_t count, int max_rounds, std::vector<int64_t>& list, Draw draw) {
   for (int round = 0; round <= max_rounds && std::ssize(list) < count; ++round) {
     const int64_t sorted = std::ssize(list);
     list.resize(count);
     std::generate(list.begin() + sorted, list.end(), std::ref(draw));
     std::sort(list.begin() + sorted, list.end());
     if (sorted > 0) {
-      std::vector<int32_t> merged(count);
+      std::vector<int64_t> merged(count);
       std::merge(list.begin(), list.begin() + sorted, list.begin() + sorted, list.end(), merged.begin());
       std::ranges::copy(merged, list.begin());
     }
@@ -26,15 +26,15 @@ void draw_distinct(int64_t count, int max_rounds, std::vector<int32_t>& list, Dr
 }
 
 /// Chooses `count` columns of `window`, or all if it has no more, each set being equally likely.
-void choose(int64_t count, Range window, RandomStream& random, std::vector<int32_t>& list) {
+void choose(int64_t count, Range window, RandomStream& random, std::vector<int64_t>& list) {
   if (count * 4 < window.size()) {
     draw_distinct(count, std::numeric_limits<int>::max(), list,
-                  [&] { return static_cast<int32_t>(window.begin + random.below(window.size())); });
+                  [&] { return window.begin + random.below(window.size()); });
     return;
   }
   // In a crowded window most draws would repeat, so decide on each column in turn.
   for (int64_t col = window.begin; col < window.end; ++col)
-    if (random.below(window.end - col) < count - std::ssize(list)) list.push_back(static_cast<int32_t>(col));
+    if (random.below(window.end - col) < count - std::ssize(list)) list.push_back(col);
 }
 
 /// R-MAT picks one quadrant for each bit of an entry's position. Here the row's bits are given, which fixes its share
@@ -55,12 +55,11 @@ class Rmat {
 
   int64_t size() const { return size_; }
 
-  void operator()(int64_t vertex, std::vector<int32_t>& list) const {
+  void operator()(int64_t vertex, std::vector<int64_t>& list) const {
     const uint64_t row = shuffle_.backward(vertex);
     RandomStream random(random_word(key_, row));
     const int64_t length = (lengths_[std::popcount(row)] + random.below(kLengthUnit)) / kLengthUnit;
-    draw_distinct(length, kRedraws, list,
-                  [&] { return static_cast<int32_t>(shuffle_.forward(column_bits(row, random) & (size_ - 1))); });
+    draw_distinct(length, kRedraws, list, [&] { return shuffle_.forward(column_bits(row, random) & (size_ - 1)); });
   }
 
  private:
@@ -96,7 +95,7 @@ Graph uniform_graph(const Spec& spec) {
   const int64_t n = spec.integer("n");
   const int64_t length = std::min(spec.integer("row"), n);
   const uint64_t key = seed_key(spec, SeedUse::kPattern);
-  return {n, static_cast<double>(length), [=](int64_t row, std::vector<int32_t>& list) {
+  return {n, static_cast<double>(length), [=](int64_t row, std::vector<int64_t>& list) {
             RandomStream random(random_word(key, row));
             choose(length, {0, n}, random, list);
           }};
@@ -109,7 +108,7 @@ Graph banded_graph(const Spec& spec) {
   const int64_t mean = std::min(spec.integer("row"), band);
   const int64_t spread = std::min(mean - 1, band - mean);  // as uneven as rows can be around that mean
   const uint64_t key = seed_key(spec, SeedUse::kPattern);
-  return {n, static_cast<double>(mean), [=](int64_t row, std::vector<int32_t>& list) {
+  return {n, static_cast<double>(mean), [=](int64_t row, std::vector<int64_t>& list) {
             RandomStream random(random_word(key, row));
             const int64_t length = mean - spread + random.below(2 * spread + 1);
             choose(length, {std::max<int64_t>(row - width, 0), std::min(row + width + 1, n)}, random, list);

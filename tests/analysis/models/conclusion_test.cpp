@@ -44,6 +44,17 @@ TEST(Conclusion, IsBoundByPeakFlopsToo) {
   EXPECT_EQ(conclude({slow}).roofline.bound_gflops, 2.5);
 }
 
+TEST(Conclusion, NamesTheStragglerAndAddsUpThePhases) {
+  Record record = pass();
+  record.per_rank.resize(2);
+  record.per_rank[0].seconds = {1, 2, 0, 0, 2e-4, 4e-4, 8};
+  record.per_rank[1].seconds = {0, 3, 4, 0, 6e-4, 0, 8};
+  record = conclude({record});
+  EXPECT_DOUBLE_EQ(*record.balance.imbalance, 1.5);
+  EXPECT_EQ(record.balance.straggler, 1);
+  EXPECT_DOUBLE_EQ(*record.total_seconds, 16.001);
+}
+
 TEST(Conclusion, GivesNoTimeIfAnyPassFailed) {
   Record failed;
   failed.status = "failed";

@@ -65,13 +65,20 @@ TEST(Rounds, MeetADriftAlikeAndStopOnTime) {
 }
 
 TEST(Probes, MatchTheLevelAndTheWritesOfACase) {
-  Probes probes({{"L1", 1 << 16}, {"L2", 1 << 21}}, 1, int64_t{1} << 34);
-  EXPECT_EQ(probes.level_of(1 << 16).name, "L1");
-  EXPECT_EQ(probes.level_of((1 << 16) + 1).name, "L2");
-  EXPECT_EQ(probes.level_of(1 << 22).name, "memory");
-  EXPECT_EQ(probes.shape_for(Traffic::reading(1 << 20)), (SweepShape{1 << 18, 0}));
-  EXPECT_EQ(probes.shape_for(Traffic::reading(3 << 20) + Traffic::storing(1 << 20)), (SweepShape{1 << 22, 4}));
-  EXPECT_EQ(probes.bandwidth({1 << 18, 16}).amount, 2 * probes.bandwidth({1 << 18, 0}).amount);
+  const std::vector<CacheLevel> caches{{"L1", 1 << 16}, {"L2", 1 << 21}};
+  const Probes probes(caches, {caches}, 1, int64_t{1} << 32);
+  EXPECT_EQ(probes.shape_for(Traffic::reading(1 << 16)).level, 0);
+  EXPECT_EQ(probes.shape_for(Traffic::reading((1 << 16) + 1)).level, 1);
+  EXPECT_EQ(probes.shape_for(Traffic::reading(3 << 20) + Traffic::storing(1 << 20)), (SweepShape{2, 1 << 22, 4}));
+  EXPECT_EQ(probes.levels()[2].name, "memory");
+}
+
+TEST(Probes, RateEachThreadByItsOwnWork) {
+  omp_set_num_threads(2);
+  Probe probe([](int thread) { return thread; });
+  time_in_rounds({probe.contender(true)}, {.max_seconds = 0, .least_rounds = 2}, time_here);
+  ASSERT_EQ(probe.rates.size(), 2U);
+  EXPECT_THAT(probe.rates[1], testing::ElementsAre(0, testing::Gt(0)));
 }
 
 }  // namespace

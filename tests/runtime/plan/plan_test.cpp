@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "runtime/plan/grid.hpp"
 #include "runtime/plan/halo_split.hpp"
 #include "runtime/plan/partition.hpp"
+#include "runtime/sources/source.hpp"
 #include "tests/support/matrices.hpp"
 
 namespace spmvlab {
@@ -27,14 +29,35 @@ TEST(Partition, BlocksAgreeOnTheEdgesThatBalanceEntries) {
 
 TEST(HaloSplit, KeepsOnlyTheRowsAndColumnsThatAreRemote) {
   for (const int64_t cols : {10, 1000}) {
-    const Csr a = matrix_of(3, cols, {{0, 1, 1}, {0, 4, 2}, {0, 9, 3}, {1, 5, 4}, {2, 9, 5}});
-    const HaloSplit split = split_halo(a.view(), {4, 7});
+    const Rows a{matrix_of(3, cols, {{0, 1, 1}, {0, 4, 2}, {0, 9, 3}, {1, 5, 4}, {2, 9, 5}})};
+    const HaloSplit split = split_halo(a, {4, 7});
     EXPECT_THAT(split.ghosts, ElementsAre(1, 9));
     EXPECT_THAT(split.remote_rows, ElementsAre(0, 2));
     EXPECT_THAT(std::vector(split.remote.col.begin(), split.remote.col.end()), ElementsAre(0, 1, 1));
     EXPECT_THAT(std::vector(split.remote.val.begin(), split.remote.val.end()), ElementsAre(1, 3, 5));
     EXPECT_THAT(std::vector(split.local.start.begin(), split.local.start.end()), ElementsAre(0, 1, 2, 2));
     EXPECT_THAT(std::vector(split.local.col.begin(), split.local.col.end()), ElementsAre(0, 1));
+  }
+}
+
+TEST(HaloSplit, NumbersColumnsPastThirtyTwoBits) {
+  constexpr int64_t kSide = 2000;
+  constexpr int64_t kPlane = kSide * kSide;
+  const int64_t row = 1500 * kPlane + 7 * kSide + 7;
+  const HaloSplit split = split_halo(open_source("stencil7:n=2000")->read_wide({row, row + 2}), {row, row + 2});
+  EXPECT_THAT(split.ghosts, ElementsAre(row - kPlane, row - kPlane + 1, row - kSide, row - kSide + 1, row - 1, row + 2,
+                                        row + kSide, row + kSide + 1, row + kPlane, row + kPlane + 1));
+  EXPECT_THAT(std::vector(split.local.col.begin(), split.local.col.end()), ElementsAre(0, 1, 0, 1));
+}
+
+TEST(Partition, FollowsWeights) {
+  EXPECT_THAT(balance_buckets({10, 10, 10, 10, 40}, 100, 450, {3, 1, 4}).edges, ElementsAre(0, 300, 400, 450));
+}
+
+TEST(Grid, IsTheSquarest) {
+  for (const auto& [ranks, rows] : {std::pair{1, 1}, {6, 3}, {7, 7}, {12, 4}, {36, 6}}) {
+    EXPECT_EQ(Grid::squarest(ranks).rows, rows);
+    EXPECT_EQ(Grid::squarest(ranks).cols, ranks / rows);
   }
 }
 

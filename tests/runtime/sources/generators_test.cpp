@@ -150,8 +150,8 @@ TEST(Specs, MistakesAreNamed) {
   EXPECT_THAT(load_error("bandid"), AllOf(HasSubstr("no such file"), HasSubstr("did you mean 'banded'")));
   EXPECT_THAT(load_error("mesh"), HasSubstr("n= is required"));
   EXPECT_THAT(load_error("uniform:n=5,values=symmetric"), HasSubstr("valid: random"));
-  EXPECT_THAT(load_error("stencil7:n=1291"), HasSubstr("from 1 to 1290"));
-  EXPECT_THAT(load_error("mesh:n=2000000000,dof=2"), HasSubstr("limit of 2147483647"));
+  EXPECT_THAT(load_error("stencil7:n=10001"), HasSubstr("from 1 to 10000"));
+  EXPECT_THAT(load_error("mesh:n=2000000000,dof=2"), HasSubstr("too many for one process"));
   EXPECT_THAT(load_error("dense:n=2147483647"), HasSubstr("GB of memory"));
   EXPECT_EQ(load_error("data/a:n=5.mtx"), "data/a:n=5.mtx: no such file");
 }

@@ -1,6 +1,4 @@
-#include "experiments/worker/instruments.hpp"
-
-#include <algorithm>
+#include "experiments/worker/crew_counters.hpp"
 
 namespace spmvlab {
 namespace {
@@ -12,29 +10,6 @@ Text first_given(const Communicator& world, const std::string& mine) {
 }
 
 }  // namespace
-
-Probes make_probes(const Crew& crew) {
-  return {crew.caches(), crew.world.size(), crew.sum_over_nodes(crew.topology.memory_bytes)};
-}
-
-Record::Roofline measure_ceilings(const Crew& crew, Probes& probes) {
-  std::vector<Probe> all;
-  crew.world.agree([&] {
-    for (const CacheLevel& level : probes.footprints()) all.push_back(probes.bandwidth({level.bytes, 0}));
-  });
-  all.push_back(probes.flops());
-  std::vector<Contender> contenders;
-  contenders.reserve(all.size());
-  for (const Probe& probe : all) contenders.push_back({probe.step});
-  const auto samples = time_in_rounds(contenders, {.max_seconds = 0}, crew.stopwatch());
-
-  // A ceiling is what the cores can do when nothing disturbs them: the best sample.
-  const auto rate = [&](size_t i) { return all[i].amount / std::ranges::min(samples[i]) / 1e9; };
-  Record::Roofline roofline;
-  for (size_t i = 0; i + 1 < all.size(); ++i) roofline.ceilings.push_back({probes.footprints()[i].name, rate(i)});
-  roofline.peak_gflops = rate(all.size() - 1);
-  return roofline;
-}
 
 CrewCounters::CrewCounters(const Crew& crew, const std::optional<CounterSupport>& support) : crew_(crew) {
   if (!support) {

@@ -4,15 +4,8 @@
 
 #include "experiments/worker/crew.hpp"
 #include "runtime/counters/counters.hpp"
-#include "runtime/measure/probes.hpp"
 
 namespace spmvlab {
-
-/// Probes for the crew's cores. Collective.
-Probes make_probes(const Crew& crew);
-
-/// The read bandwidth of each level and the peak flop rate, with all of the crew's cores at work. Collective.
-Record::Roofline measure_ceilings(const Crew& crew, Probes& probes);
 
 /// Hardware counters over all ranks. One rank on each node reads them, since memory counters belong to the socket.
 /// All members are collective.

@@ -1,0 +1,188 @@
+#include "experiments/worker/sparse_workload.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "experiments/worker/eigenpair.hpp"
+#include "kernels/core/reference.hpp"
+#include "kernels/core/structure.hpp"
+#include "runtime/machine/free_memory.hpp"
+#include "runtime/mpi/vector_file.hpp"
+#include "runtime/plan/scheme.hpp"
+#include "runtime/sources/memory.hpp"
+
+namespace spmvlab {
+namespace {
+
+/// The matrix as some cases load it, with the right answer.
+struct Problem {
+  Problem(const Crew& crew, const Source& source, const Record& record)
+      : matrix(crew, source, record.loading, record.partition) {
+    const Rows& own = matrix.block().own;
+    crew.world.agree([&] {
+      reference.emplace(own.csr.view(), 1, [&](int64_t j) { return test_value(own.column(j)); }, 0, nullptr);
+    });
+  }
+
+  DistributedMatrix matrix;
+  std::optional<Reference> reference;
+};
+
+struct Setting {
+  const Crew& crew;
+  const Job& job;
+  std::string scratch_file;
+};
+
+class SpmvTrial : public Trial {
+ public:
+  SpmvTrial(const Setting& setting, const Problem& problem, Multiplier multiplier)
+      : setting_(setting),
+        world_(setting.crew.world),
+        problem_(problem),
+        multiplier_(std::move(multiplier)),
+        arrangement_(*multiplier_.arrangement) {}
+
+  std::optional<std::string> verify() override {
+    arrangement_.reset_vectors();
+    // The second product finds kernels that are right only while their own scratch memory is fresh.
+    for (int product = 0; product < 2; ++product) {
+      SpmvTrial::step();
+      const auto mine = problem_.reference->first_mismatch(ordered_y().values.data(), rows().of(world_.rank()).begin);
+      for (const std::string& mismatch : world_.gather_all(mine.value_or("")))
+        if (!mismatch.empty()) return mismatch;
+    }
+    return std::nullopt;
+  }
+
+  void step() override { multiplier_.multiply(1, arrangement_.x.data(), arrangement_.y.data()); }
+
+  Traffic traffic() const override {
+    Traffic mine = arrangement_.traffic;
+    for (const Prepared& prepared : multiplier_.operators) mine += prepared.op->traffic();
+    return {world_.sum(mine.read_bytes), world_.sum(mine.written_bytes), world_.sum(mine.resident_bytes),
+            !world_.any(!mine.known)};
+  }
+
+  void examine(Record& record, bool first_pass) override {
+    const Mapping& mapping = *arrangement_.mapping;
+    Record::Rank mine;
+    mine.nnz = arrangement_.nnz();
+    mine.seconds = multiplier_.time_phases(setting_.crew);
+    mine.seconds.load = problem_.matrix.load_seconds;
+    mine.seconds.distribute = problem_.matrix.distribute_seconds + arrangement_.distribute_seconds;
+    mine.seconds.setup = multiplier_.setup_seconds;
+    if (first_pass && !arrangement_.collect_seconds)
+      arrangement_.collect_seconds =
+          time_here([&] { write_vectors(world_, setting_.scratch_file, ordered_y(), rows(), record.loading); }, 1);
+    mine.seconds.collect = arrangement_.collect_seconds;
+    mine.peak_memory_bytes = process_bytes("VmHWM:");
+    if (record.mapping == kOwnMapping) {
+      mine.seconds.exchange = mine.seconds.compute = mine.seconds.wait = std::nullopt;
+    } else {
+      constexpr int kMostRanksListed = 128;
+      mine.bytes_sent = std::accumulate(mapping.bytes_to.begin(), mapping.bytes_to.end(), int64_t{0});
+      mine.messages_sent = world_.size() - std::ranges::count(mapping.bytes_to, 0);
+      if (world_.size() <= kMostRanksListed) mine.bytes_to = mapping.bytes_to;
+      mine.vector_words = mapping.x_held.size() + mapping.y_held.size() + mapping.buffer_words;
+      mine.theory_vector_words = mapping.theory_words;
+    }
+    record.per_rank = setting_.crew.gather(mine);
+  }
+
+  std::vector<double> work_of_threads() const override {
+    std::vector<double> work = multiplier_.thread_weights;
+    work.resize(omp_get_max_threads(), 1);
+    const double scale = static_cast<double>(arrangement_.nnz()) / std::accumulate(work.begin(), work.end(), 0.0);
+    for (double& share : work) share *= scale;
+    return work;
+  }
+
+ protected:
+  const Partition& rows() const { return problem_.matrix.block().rows; }
+  Dense ordered_y() const { return arrangement_.in_order(arrangement_.y.data()); }
+
+  const Setting& setting_;
+  const Communicator& world_;
+  const Problem& problem_;
+  Multiplier multiplier_;
+  Arrangement& arrangement_;
+};
+
+class PowerTrial final : public SpmvTrial {
+ public:
+  using SpmvTrial::SpmvTrial;
+
+  void step() override {
+    // Left to run on, the entries of many an eigenvector fade into subnormal numbers, which some CPUs are slow on.
+    constexpr int64_t kLongestRun = 256;
+    if (method_.iterations() >= kLongestRun) method_.restart();
+    method_.iterate();
+  }
+
+  Traffic traffic() const override { return SpmvTrial::traffic() + Traffic{2 * 8 * rows().total()}; }
+
+  void examine(Record& record, bool first_pass) override {
+    SpmvTrial::examine(record, first_pass);
+    if (first_pass)
+      record.power = converge(world_, method_, setting_.job.power, std::max(setting_.job.stop.max_seconds, 1.0));
+  }
+
+ private:
+  PowerMethod method_ = make_power_method(multiplier_);
+};
+
+bool has_few_values(const Communicator& world, const Csr& rows) {
+  Dictionary mine(2);
+  bool few = !world.any(!mine.add(rows.val.data(), rows.nnz()));
+  Dictionary all(2);
+  for (const auto& values : world.gather_all(mine.values())) few = few && all.add(values.data(), std::ssize(values));
+  return few;
+}
+
+class SparseWorkload final : public Workload {
+ public:
+  explicit SparseWorkload(Setting setting) : setting_(std::move(setting)) {
+    setting_.crew.world.agree([&] {
+      source_ = open_source(setting_.job.matrix);
+      kernels_ = KernelSet(setting_.job.plugins);
+    });
+  }
+
+  std::unique_ptr<Trial> prepare(Record& record) override {
+    Problem& problem =
+        problems_.try_emplace({record.loading, record.partition}, setting_.crew, *source_, record).first->second;
+    if (!few_values_) few_values_ = has_few_values(setting_.crew.world, problem.matrix.block().own.csr);
+    record.matrix.nnz = problem.matrix.block().total_nnz;
+    record.matrix.few_values = few_values_;
+    Multiplier multiplier = problem.matrix.prepare(kernels_, record);
+    if (record.workload == "power") return std::make_unique<PowerTrial>(setting_, problem, std::move(multiplier));
+    return std::make_unique<SpmvTrial>(setting_, problem, std::move(multiplier));
+  }
+
+  void release() override {
+    if (problems_.size() > 1) problems_.clear();
+    for (auto& [key, problem] : problems_) problem.matrix.release();
+  }
+
+  int64_t bytes_to_prepare() const override {
+    const Shape shape = source_->shape();
+    return std::llround(4 * csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) /
+                        setting_.crew.world.size());
+  }
+
+ private:
+  Setting setting_;
+  std::unique_ptr<Source> source_;
+  KernelSet kernels_;
+  std::map<std::pair<std::string, std::string>, Problem> problems_;
+  std::optional<bool> few_values_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_sparse_workload(const Crew& crew, const Job& job, const std::string& scratch_file) {
+  return std::make_unique<SparseWorkload>(Setting{crew, job, scratch_file});
+}
+
+}  // namespace spmvlab
