@@ -12,7 +12,6 @@
 #include "experiments/sweep/runner.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/process/files.hpp"
-#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {
@@ -64,9 +63,7 @@ ExitStatus ExperimentArguments::run(const Config& config) const {
   const std::vector<MatrixPlan> plans = plan_sweep(config, cluster);
   // A fault at the end of the last file must show before anything runs.
   for (const MatrixPlan& plan : plans) {
-    const Shape shape = plan.source->shape();
-    require_memory(plan.name, csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) /
-                                  static_cast<double>(cluster.nodes.size()));
+    cluster.require_room_for(*plan.source);
     if (!names_generator(plan.source->identity())) plan.source->read_all();
   }
   if (dry_run) {

@@ -32,6 +32,7 @@ Record ProductArguments::run(Job::Task task) {
     throw InputError(source->name() + ": " + *reason);
 
   const Cluster cluster = Cluster::find({});
+  cluster.require_room_for(*source);
   job.task = task;
   job.layout = layout.resolve(cluster);
   job.matrix = source->identity();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 #include <iostream>
 
 #include "experiments/cli/one_product.hpp"
@@ -23,7 +24,7 @@ class PowerCommand final : public Command {
     PowerRule& rule = product_.job.power;
     const char* end = tolerance_.data() + tolerance_.size();
     if (const auto [stop, error] = std::from_chars(tolerance_.data(), end, rule.tolerance);
-        error != std::errc() || stop != end || !(rule.tolerance >= 0 && rule.tolerance <= 1))
+        error != std::errc() || stop != end || std::isnan(rule.tolerance) || rule.tolerance < 0 || rule.tolerance > 1)
       throw InputError("--tolerance must be a number from 0 to 1, not '" + tolerance_ + "'");
     rule.max_iterations = to_integer(max_iterations_).value_or(0);
     if (rule.max_iterations < 1)

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "kernels/core/error.hpp"
+#include "kernels/core/parallel.hpp"
 #include "kernels/core/reference.hpp"
 #include "runtime/measure/rounds.hpp"
 
@@ -31,10 +32,13 @@ class PluginOperator final : public Operator {
 
   void multiply(const Product& p, Workspace& workspace, const Poll&) const override {
     const bool plain = p.alpha == 1 && p.beta == 0;
-    double* sums = plain ? p.y : workspace.reserve(rows_);
+    double* sums = p.beta == 0 ? p.y : workspace.reserve(rows_);
     if (plugin_.multiply(state_, p.x, sums) != SPMVLAB_PLUGIN_OK)
       throw std::runtime_error("the plug-in's product failed");
-    for (int64_t row = 0; !plain && row < rows_; ++row) finish_row(p, p.y + row, sums[row]);
+    if (plain) return;
+    for_each_share(rows_, [&](Range share) {
+      for (int64_t row = share.begin; row < share.end; ++row) finish_row(p, p.y + row, sums[row]);
+    });
   }
 
   Traffic traffic() const override {

@@ -1,5 +1,7 @@
 #include "experiments/sweep/cluster.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <iterator>
 #include <sstream>
@@ -9,6 +11,7 @@
 #include "runtime/machine/placement.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/process/process.hpp"
+#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {
@@ -82,6 +85,17 @@ Layout Cluster::resolve(RankCount ranks, int threads, std::string pinning, const
   }
   if (threads == kAll) layout.threads = std::max(1, fitting);
   return layout;
+}
+
+void Cluster::require_room_for(const Source& source) const {
+  const Shape shape = source.shape();
+  const double vectors = 8 * static_cast<double>(shape.rows + shape.cols);
+  const double needed = csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) + vectors;
+  double memory = 0;
+  for (const Topology& node : nodes) memory += static_cast<double>(node.memory_bytes);
+  if (memory > 0 && needed > memory)
+    throw InputError(fmt::format("{}: needs at least {:.1f} GB of memory, and there are {:.1f} GB", source.name(),
+                                 needed / 1e9, memory / 1e9));
 }
 
 bool Cluster::oversubscribed(const Layout& layout) const {

@@ -2,6 +2,7 @@
 
 #include "experiments/config/config.hpp"
 #include "runtime/machine/topology.hpp"
+#include "runtime/sources/source.hpp"
 
 namespace spmvlab {
 
@@ -21,6 +22,8 @@ struct Cluster {
   Layout resolve(RankCount ranks, int threads, std::string pinning, const std::string& cores) const;
   /// Throws Unsuitable if some node cannot hold its share of the layout, and InputError for a CPU that is not allowed.
   bool oversubscribed(const Layout& layout) const;
+  /// Throws InputError if the nodes together cannot hold the matrix and its vectors.
+  void require_room_for(const Source& source) const;
 };
 
 }  // namespace spmvlab

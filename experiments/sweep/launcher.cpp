@@ -6,7 +6,6 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
-#include <utility>
 
 #include "kernels/core/error.hpp"
 #include "runtime/process/files.hpp"
@@ -29,24 +28,15 @@ std::string describe_exit(int status, const fs::path& log) {
   return text;
 }
 
-/// Reads a file that is still being written, a whole line at a time.
-class LineFollower {
- public:
-  explicit LineFollower(const fs::path& file) : in_(file) {}
-
-  std::optional<std::string> next() {
-    std::string piece;
-    in_.clear();
-    std::getline(in_, piece);
-    line_ += piece;
-    if (in_.eof()) return std::nullopt;
-    return std::exchange(line_, {});
-  }
-
- private:
-  std::ifstream in_;
-  std::string line_;
-};
+/// The whole lines that a file has gained since `position`. It is opened anew, since only that makes a network file
+/// system show what another node has written.
+std::vector<std::string> new_lines(const fs::path& file, std::streamoff& position) {
+  std::ifstream in(file);
+  in.seekg(position);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(in, line) && !in.eof(); position += std::ssize(line) + 1) lines.push_back(line);
+  return lines;
+}
 
 }  // namespace
 
@@ -58,7 +48,7 @@ std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, c
   const fs::path log = folder.path() / "log";
   write_file(job_file, encode(job));
   write_file(events_file, "");
-  LineFollower events(events_file);
+  std::streamoff events_read = 0;
   // Only a product's Y may reach standard output.
   const fs::path worker = fs::canonical("/proc/self/exe").parent_path() / "spmvlab-worker";
   Process workers(launch_command(cluster, job.layout, launch.oversubscribed, {worker, job_file, events_file}),
@@ -68,9 +58,9 @@ std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, c
   std::optional<int> status;
   for (auto heard = Clock::now(); !status;) {
     status = workers.wait(0.25);
-    while (const auto line = events.next()) {
+    for (const std::string& line : new_lines(events_file, events_read)) {
       heard = Clock::now();
-      const Event event = decode_event(*line);
+      const Event event = decode_event(line);
       if (event.kind == Event::Kind::bad_input || event.kind == Event::Kind::failure) ending = event;
       if (launch.on_event) launch.on_event(event);
     }

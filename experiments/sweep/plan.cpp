@@ -39,7 +39,10 @@ class Planner {
           for (const std::string& cores : axes.cores)
             for (const RankCount ranks : axes.ranks)
               for (const int threads : axes.threads) add_layout(plan_for(matrix), axes, ranks, threads, pinning, cores);
-    for (MatrixPlan& plan : plans) plan.passes = config.passes > 0 ? config.passes : plan.groups.size() > 1 ? 3 : 1;
+    for (MatrixPlan& plan : plans) {
+      const int usual = plan.groups.size() > 1 ? 3 : 1;
+      plan.passes = config.passes > 0 ? config.passes : usual;
+    }
   }
 
   std::vector<MatrixPlan> plans;

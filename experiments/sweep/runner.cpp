@@ -50,7 +50,8 @@ std::vector<Record> run_pass(const Cluster& cluster, Job job, Launch launch) {
     for (const Record* record : waiting) job.cases.push_back(*record);
     int running = -1;
     launch.on_event = [&](const Event& event) {
-      running = event.kind == Event::Kind::enter ? event.index : -1;
+      if (event.kind == Event::Kind::enter) running = event.index;
+      if (event.kind == Event::Kind::result) running = -1;
       if (event.kind == Event::Kind::result) *std::exchange(waiting.at(event.index), nullptr) = *event.record;
     };
     std::string failure;

@@ -94,7 +94,7 @@ void DistributedMatrix::build(Multiplier& multiplier, KernelSet& kernels, Record
                                          a.start,
                                          a.col,
                                          a.val,
-                                         &ranks,
+                                         static_cast<const void*>(&ranks),
                                          mapping.y_held.begin,
                                          mapping.x_held.begin,
                                          mapping.x_held.size()};
@@ -134,6 +134,7 @@ void DistributedMatrix::rebalance(Multiplier& multiplier, KernelSet& kernels, Re
     multiplier.arrangement.reset();
     multiplier.arrangement = arrange(record.mapping, world_.sum(speeds));
     multiplier.arrangement->distribute_seconds = earlier + MPI_Wtime() - begin;
+    record.chosen.clear();  // what suited the old shares may not suit the new
     build(multiplier, kernels, record);
   }
 }

@@ -23,7 +23,7 @@ Record::Power converge(const Communicator& world, PowerMethod& method, const Pow
     method.iterate();
     const int64_t done = method.iterations();
     result.converged = method.converged(rule.tolerance);
-    const bool last = *result.converged || done >= rule.max_iterations || !std::isfinite(method.eigenvalue());
+    const bool last = *result.converged || done >= rule.max_iterations || method.ended();
     if (!last && done < next_note) continue;
     // Notes thin out as the run grows, and only then do the ranks stop to agree on the time.
     next_note = done + 1 + done / 32;

@@ -72,9 +72,7 @@ class SpmvTrial : public Trial {
     mine.seconds.load = problem_.matrix.load_seconds;
     mine.seconds.distribute = problem_.matrix.distribute_seconds + arrangement_.distribute_seconds;
     mine.seconds.setup = multiplier_.setup_seconds;
-    if (first_pass && !arrangement_.collect_seconds)
-      arrangement_.collect_seconds =
-          time_here([&] { write_vectors(world_, setting_.scratch_file, ordered_y(), rows(), record.loading); }, 1);
+    if (first_pass && !arrangement_.collect_seconds) arrangement_.collect_seconds = time_collecting(record.loading);
     mine.seconds.collect = arrangement_.collect_seconds;
     mine.peak_memory_bytes = process_bytes("VmHWM:");
     if (record.mapping == kOwnMapping) {
@@ -99,6 +97,15 @@ class SpmvTrial : public Trial {
   }
 
  protected:
+  /// A full scratch folder costs this one figure, and not the case.
+  Measured time_collecting(const std::string& loading) const {
+    try {
+      return time_here([&] { write_vectors(world_, setting_.scratch_file, ordered_y(), rows(), loading); }, 1);
+    } catch (const AgreedFailure&) {
+      return std::nullopt;
+    }
+  }
+
   const Partition& rows() const { return problem_.matrix.block().rows; }
   Dense ordered_y() const { return arrangement_.in_order(arrangement_.y.data()); }
 
@@ -116,7 +123,7 @@ class PowerTrial final : public SpmvTrial {
   void step() override {
     // Left to run on, the entries of many an eigenvector fade into subnormal numbers, which some CPUs are slow on.
     constexpr int64_t kLongestRun = 256;
-    if (method_.iterations() >= kLongestRun) method_.restart();
+    if (method_.iterations() >= kLongestRun || method_.ended()) method_.restart();
     method_.iterate();
   }
 

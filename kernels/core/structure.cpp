@@ -11,7 +11,7 @@ bool symmetric_within(const CsrView& a, Range block) {
 
 Dictionary::Dictionary(int limit)
     : limit_(limit),
-      slots_(std::bit_ceil(static_cast<size_t>(8 * limit + 64)), -1),
+      slots_(std::bit_ceil(8 * static_cast<size_t>(limit) + 64), -1),
       shift_(64 - std::countr_zero(slots_.size())) {}
 
 bool Dictionary::add(const double* values, int64_t count) {

@@ -93,8 +93,11 @@ int spmvlab_multiply_block(spmvlab_matrix* a, int64_t k, int row_major, double a
             "a leading dimension is less than k (row-major) or than a vector's length (column-major)");
     if (k == 0) return;
     if (!row_major) {
-      for (int64_t v = 0; v < k; ++v)
-        for (int64_t w = 0; w < k; ++w) check_vectors(x + v * ldx, a->cols, y + w * ldy, a->rows);
+      // Both lists of vectors ascend, so each need only be held against the other's next.
+      for (int64_t v = 0, w = 0; v < k && w < k;) {
+        check_vectors(x + v * ldx, a->cols, y + w * ldy, a->rows);
+        ++(std::less<>()(x + v * ldx, y + w * ldy) ? v : w);
+      }
       for (int64_t v = 0; v < k; ++v) multiply(*a, {alpha, x + v * ldx, beta, y + v * ldy});
       return;
     }

@@ -32,8 +32,8 @@ uint64_t checksum(const T* numbers, int64_t count) {
       uint32_t mixed = 0;
       const auto size = static_cast<uint32_t>(std::min(kBlock, count - block));
       for (uint32_t k = 0, key = 0; k < size; ++k, key += 0x9E3779B9) {
-        const uint32_t word = static_cast<uint32_t>(numbers[block + k]) ^ key;
-        mixed += word ^ (word << 13) ^ (word >> 7);
+        const uint32_t word = (static_cast<uint32_t>(numbers[block + k]) ^ key) * 0x85EBCA6B;
+        mixed += (word ^ (word >> 15)) * 0xC2B2AE35;
       }
       sum += random_word(mixed, block);
     }
@@ -77,9 +77,10 @@ void Updatable::encode_again(const CsrView& a) {
     next = Kernel::parse(kernel_.spec.name == "auto" ? kernel_.spec.str() : "auto").prepare(a, target_);
   }
   // Values that no longer repeat can make another encoding the best, or make this one fit for copying into.
-  const bool grew = next.op->traffic().resident_bytes > old_bytes + old_bytes / 4;
-  if (grew && kernel_.spec.name == "auto" && next.spec == prepared_.spec) next = kernel_.prepare(a, target_);
-  traced_ = !grew && next.spec == prepared_.spec && blocks_.empty();
+  const int64_t growth = next.op->traffic().resident_bytes - old_bytes;
+  if (growth > old_bytes / 4 && kernel_.spec.name == "auto" && next.spec == prepared_.spec)
+    next = kernel_.prepare(a, target_);
+  traced_ = growth <= old_bytes / 64 && next.spec == prepared_.spec && blocks_.empty();
   blocks_.clear();
   sources_ = {};
   mirrors_ = {};

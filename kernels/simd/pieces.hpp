@@ -5,6 +5,9 @@
 
 namespace spmvlab::SPMVLAB_ISA {
 
+template <class Piece>
+constexpr int kLanesOf = sizeof(Piece) / 8;
+
 /// The vector of `kSize` doubles, or the double, at `from`.
 template <int kSize>
 [[gnu::always_inline]] inline auto load_piece(const double* from) {
@@ -37,7 +40,7 @@ template <class Index>
 /// Calls `use(lane, piece)` for the pieces of `a`, none longer than kRun, numbering its lanes from `lane`.
 template <int kRun, class Piece, class Use>
 [[gnu::always_inline]] inline void for_each_piece(Piece a, int lane, const Use& use) {
-  constexpr int kSize = sizeof a / sizeof(double);
+  constexpr int kSize = kLanesOf<Piece>;
   if constexpr (kSize <= kRun) {
     use(lane, a);
   } else {
@@ -48,8 +51,8 @@ template <int kRun, class Piece, class Use>
 
 template <class Piece>
 [[gnu::always_inline]] inline void add_to(double* to, Piece a) {
-  a += load_piece<sizeof a / sizeof(double)>(to);
-  if constexpr (sizeof a == sizeof(double)) {
+  a += load_piece<kLanesOf<Piece>>(to);
+  if constexpr (kLanesOf<Piece> == 1) {
     *to = a;
   } else {
     std::memcpy(to, &a, sizeof a);
@@ -58,7 +61,7 @@ template <class Piece>
 
 template <class Piece>
 [[gnu::always_inline]] inline double sum(Piece a) {
-  if constexpr (sizeof a == sizeof(double)) {
+  if constexpr (kLanesOf<Piece> == 1) {
     return a;
   } else {
     return sum(half(a, 0) + half(a, 1));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "kernels/core/product.hpp"
 #include "kernels/simd/lanes.hpp"
@@ -49,13 +50,15 @@ inline bool can_stream(const Product& p, const double* y) {
 /// Registers for kLanes doubles.
 constexpr int kRegs = kLanes / kWidth;
 
+template <class Body, int... kEach>
+[[gnu::always_inline]] inline void call_each([[maybe_unused]] const Body& body, std::integer_sequence<int, kEach...>) {
+  (body(kEach), ...);
+}
+
 /// Calls `body(0)` to `body(kCount - 1)` with no loop left, so that arrays indexed by the argument stay in registers.
 template <int kCount, class Body>
 [[gnu::always_inline]] inline void unrolled(const Body& body) {
-  if constexpr (kCount > 0) {
-    unrolled<kCount - 1>(body);
-    body(kCount - 1);
-  }
+  call_each(body, std::make_integer_sequence<int, kCount>());
 }
 
 }  // namespace spmvlab::SPMVLAB_ISA

@@ -71,9 +71,8 @@ class Model {
   double x_miss_cycles(const Target& target) const {
     if (f_.window_lines <= kFirstLevelLines) return 0;
     const double bytes = 8 * f_.window_columns;
-    const double further = bytes > static_cast<double>(target.last_cache_bytes) / 2 ? 14
-                           : bytes > kSecondLevelBytes                              ? 4
-                                                                                    : 0;
+    double further = bytes > kSecondLevelBytes ? 4 : 0;
+    if (bytes > static_cast<double>(target.last_cache_bytes) / 2) further = 14;
     return 1.5 * (1 - kFirstLevelLines / f_.window_lines) * (1 - f_.on_diagonals) + further * f_.reloads;
   }
 

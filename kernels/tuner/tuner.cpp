@@ -42,12 +42,12 @@ class Contest {
 
   /// `bytes` is about what the challenger will hold.
   void challenge(const Spec& spec, double bytes) {
-    const double csr_bytes = static_cast<double>(12 * a_.nnz() + 8 * a_.rows);
+    const auto csr_bytes = static_cast<double>(12 * a_.nnz() + 8 * a_.rows);
     const double room =
         std::max(kMostMemory * csr_bytes, kAlwaysAllowedBytes) - static_cast<double>(x_.bytes() + y_.bytes());
     const bool crowded = best_.bytes + bytes > room;
     const double rebuilding = crowded || !best_.prepared.op ? best_.build_seconds : 0;
-    // The first encoding is always tried, as the budget is meant for it.
+    // One encoding is always timed, as the budget is meant for that; declining one takes little.
     if (timed_ > 1 && now() - began_ + longest_challenge_ + rebuilding > budget_) return;
     if (crowded) drop_best();
 
@@ -64,6 +64,9 @@ class Contest {
       ++timed_;
     } catch (const Unsuitable&) {
       ++declined_;  // the samples promised more than the matrix holds
+    } catch (const std::bad_alloc&) {
+      ++declined_;
+      workspace_ = {};
     }
     longest_challenge_ = std::max(longest_challenge_, now() - begin);
   }

@@ -5,6 +5,13 @@
 #include "kernels/core/parallel.hpp"
 
 namespace spmvlab {
+namespace {
+
+double power_of_two_near(double size) {
+  return size > 0 && std::isfinite(size) ? std::ldexp(1, std::clamp(std::ilogb(size), -1000, 1000)) : 1;
+}
+
+}  // namespace
 
 PowerMethod::PowerMethod(const Communicator& world, const VectorLayout& vectors, Multiply multiply, Start start,
                          double largest)
@@ -12,7 +19,7 @@ PowerMethod::PowerMethod(const Communicator& world, const VectorLayout& vectors,
       vectors_(vectors),
       multiply_(std::move(multiply)),
       start_(std::move(start)),
-      scale_(largest > 0 && std::isfinite(largest) ? std::ldexp(1, std::clamp(std::ilogb(largest), -900, 900)) : 1) {
+      scale_(power_of_two_near(largest)) {
   world.agree([&] {
     x_ = Buffer<double>(vectors.x_held.size());
     last_x_ = Buffer<double>(x_.size());
@@ -48,7 +55,7 @@ IterationSums PowerMethod::sums(const Buffer<double>& x, const Buffer<double>& y
 
 void PowerMethod::iterate() {
   ++iterations_;
-  if (norm_ == 0) return;  // A x was 0, so x is an eigenvector already
+  if (ended()) return;
   Buffer<double>& y = last_x_;
   if (vectors_.x_owners == vectors_.y_owners) {
     multiply_(1 / norm_ / scale_, x_.data(), y.data());

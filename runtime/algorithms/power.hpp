@@ -1,6 +1,7 @@
 // The power method: y = A x, x = y / |y|, until x stops turning.
 #pragma once
 
+#include <cmath>
 #include <functional>
 
 #include "runtime/algorithms/sums_kernel.hpp"
@@ -29,6 +30,8 @@ class PowerMethod {
   bool converged(double tolerance);
   /// That x, as this rank holds it.
   Buffer<double> eigenvector() const;
+  /// A x was 0, or out of range, so that there is no next x.
+  bool ended() const { return norm_ == 0 || !std::isfinite(norm_); }
   int64_t iterations() const { return iterations_; }
 
  private:

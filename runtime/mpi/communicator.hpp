@@ -47,7 +47,7 @@ struct MessageLayout {
 /// Messages of any size. MPI's counts are ints, so long ones go in pieces.
 class Transfers {
  public:
-  explicit Transfers(MPI_Comm ranks, int64_t piece_bytes = 1 << 30) : ranks_(ranks), piece_bytes_(piece_bytes) {}
+  explicit Transfers(MPI_Comm ranks) : ranks_(ranks) {}
 
   void send(std::span<const std::byte> bytes, int peer) { post(MPI_Isend, bytes, peer); }
   void receive(std::span<std::byte> bytes, int peer) { post(MPI_Irecv, bytes, peer); }
@@ -57,13 +57,13 @@ class Transfers {
   template <class Operation, class Bytes>
   void post(Operation operation, Bytes bytes, int peer) {
     constexpr int kTag = 1;
-    for (int64_t at = 0; at < std::ssize(bytes); at += piece_bytes_)
-      operation(bytes.data() + at, static_cast<int>(std::min(piece_bytes_, std::ssize(bytes) - at)), MPI_BYTE, peer,
+    constexpr int64_t kPieceBytes = 1 << 30;
+    for (int64_t at = 0; at < std::ssize(bytes); at += kPieceBytes)
+      operation(bytes.data() + at, static_cast<int>(std::min(kPieceBytes, std::ssize(bytes) - at)), MPI_BYTE, peer,
                 kTag, ranks_, &requests_.emplace_back());
   }
 
   MPI_Comm ranks_;
-  int64_t piece_bytes_;
   std::vector<MPI_Request> requests_;
 };
 
@@ -125,9 +125,11 @@ class Communicator {
     for (int peer = 0; peer < size_; ++peer) sizes[peer] = std::ssize(outgoing[peer]);
     MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, sizes.data(), 1, MPI_INT64_T, handle());
     std::vector<std::vector<T>> incoming(size_);
+    agree([&] {
+      for (int peer = 0; peer < size_; ++peer) incoming[peer].resize(sizes[peer]);
+    });
     Transfers transfers(handle());
     for (int peer = 0; peer < size_; ++peer) {
-      incoming[peer].resize(sizes[peer]);
       transfers.receive(std::as_writable_bytes(std::span(incoming[peer])), peer);
       transfers.send(std::as_bytes(std::span(outgoing[peer])), peer);
     }

@@ -123,6 +123,7 @@ TEST_F(Power, KeepsTheSignAndTheRange) {
   EXPECT_NEAR(power_of("2\n1 1 -3\n2 2 1\n")["eigenvalue"], -3, 1e-15);
   EXPECT_NEAR(power_of("2\n1 1 3e250\n2 2 1e250\n")["eigenvalue"], 3e250, 1e236);
   EXPECT_NEAR(power_of("2\n1 1 3e-250\n2 2 1e-250\n")["eigenvalue"], 3e-250, 1e-264);
+  EXPECT_NEAR(power_of("2\n1 1 1e300\n2 2 1\n")["eigenvalue"], 1e300, 1e286);
   EXPECT_EQ(power_of("0\n")["eigenvalue"], 0);
   EXPECT_EQ(power_of("1\n1 2 5\n")["eigenvalue"], 0);
 }

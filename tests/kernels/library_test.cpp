@@ -63,6 +63,9 @@ TEST(Library, NamesWhatIsWrongAndKeepsTheMatrix) {
   Vector x(3);
   EXPECT_THAT([&] { a.multiply(x, x); }, fails_with("overlap"));
   EXPECT_THAT([&] { a.update_values(kStart, std::vector{2, 1, 2, 1}, kValues); }, fails_with("not those"));
+  Matrix tall(3, 2, std::vector<int64_t>{0, 1, 2, 3}, std::vector{0, 0, 1}, kValues);
+  EXPECT_THAT([&] { tall.update_values(std::vector<int64_t>{0, 1, 2, 3}, std::vector{0, 1, 0}, kValues); },
+              fails_with("not those"));
   EXPECT_NE(spmvlab_multiply_block(a.handle(), 2, 1, 1, before.data(), 1, 0, x.data(), 2), 0);
   EXPECT_NE(spmvlab_multiply(nullptr, 1, nullptr, 0, nullptr), 0);
   std::thread([] { EXPECT_STREQ(spmvlab_last_error(), ""); }).join();

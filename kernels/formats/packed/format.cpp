@@ -124,14 +124,14 @@ class PackedPart final : public Part {
     if (strips) strips->finish();
     value_arrays_ = std::move(slices.value_arrays);
     if (value_arrays_) value_arrays_->emplace_back(strips_.values);
-    common_ = {strips_.patterns.data(),
-               strips_.values.data(),
-               options.mirrors_strips() ? 1024 : 8192,
-               !options.slices.from_memory ? INT32_MAX
-               : options.mirrors_strips()  ? 0
-                                           : INT32_MIN,
-               options.use_gather,
-               options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
+    // Mirrored diagonals are many slow streams, and those below the main one have been read before.
+    const int32_t first_new = options.mirrors_strips() ? 0 : INT32_MIN;
+    common_ = {.patterns = strips_.patterns.data(),
+               .strip_values = strips_.values.data(),
+               .strip_lookahead = options.mirrors_strips() ? 1024 : 8192,
+               .first_prefetched = options.slices.from_memory ? first_new : INT32_MAX,
+               .use_gather = options.use_gather,
+               .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
   }
 
   void run(const Call& call) const override {

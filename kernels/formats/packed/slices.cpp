@@ -99,7 +99,7 @@ void SliceWriter::write_slice(const PlannedSlice& slice, std::span<const Row> ro
     *append<uint16_t>() = slice.groups[std::min(lane / run, slice.groups.size() - 1)].first_row;
 
   // Padding keeps the offset 0, which is a column that the slice reads anyway.
-  std::byte* indices = append<std::byte>(index_bytes(slice.batch.indexing) * int64_t{slice.header.steps});
+  auto* indices = append<std::byte>(index_bytes(slice.batch.indexing) * int64_t{slice.header.steps});
   const size_t plane = size_t{kLanes} * slice.header.steps;
   spread_.assign(slice.batch.rows * plane, kPadding);
   for (size_t g = 0; g < slice.groups.size(); ++g) {

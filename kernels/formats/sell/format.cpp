@@ -20,8 +20,8 @@ class SellPart final : public Part {
     std::iota(row_.begin(), row_.begin() + rows_, rows.begin);
     const int64_t sigma = spec.integer("sigma");
     for (int64_t at = 0; sigma > 1 && at < rows_; at += sigma)
-      std::stable_sort(&row_[at], &row_[std::min(at + sigma, rows_)],
-                       [&](int32_t i, int32_t j) { return a.length(i) > a.length(j); });
+      std::ranges::sort(&row_[at], &row_[std::min(at + sigma, rows_)], {},
+                        [&](int32_t i) { return std::pair(-a.length(i), i); });
     measure_slices(a);
     fill(a);
   }
