@@ -95,11 +95,7 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
     std::string& commands = figures[first / across].commands;
     commands = fmt::format("set multiplot\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\nset xlabel '{}'\n", scale.limit,
                            rows - 0.4, scale.flops ? "speed (GFLOP/s)" : "time (µs)");
-    // Labels, not ticks: gnuplot reads a tick's text as a printf format.
-    for (int row = 0; row < rows; ++row) {
-      commands += fmt::format("set label {} at graph 0, first {} right offset -0.7,0\n",
-                              quote(label_text(scale.kernels[row])), row);
-    }
+    for (int row = 0; row < rows; ++row) commands += row_label(scale.kernels[row], row);
     for (size_t panel = first; panel < std::min(first + across, panels.size()); ++panel) {
       const int x = left + pitch * static_cast<int>(panel - first);
       commands +=

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <list>
 #include <set>
 
 #include "analysis/report/figures.hpp"
@@ -59,7 +60,9 @@ void add_ceilings(Plot& plot, const Record& best, Box box) {
 }
 
 void add_cases(Plot& plot, const Group& group, const Cases& cases, Palette& palette, bool mixed) {
-  plot.add_key("points pt '–' lc rgb '#000000'", "tick: a point's own bound");
+  if (std::any_of(cases.begin(), cases.end(), [](auto* r) { return r->roofline.bound_gflops > 0.0; })) {
+    plot.add_key("points pt '–' lc rgb '#000000'", "tick: a point's own bound");
+  }
   for (const std::string& kernel : group.kernels()) {
     std::string points[2];  // measured, modelled
     std::string ticks;
@@ -97,17 +100,34 @@ std::string caption(const Group& group, const Cases& cases) {
          "probed with that case's own footprint and share of writes, so it can lie above the slope.";
 }
 
-}  // namespace
-
-Figure roofline_figure(const Group& group, Palette& palette) {
+/// Those that ran on the same cores as `leader` and have a place on a roofline.
+Cases cases_beside(const Group& group, const Record& leader) {
   Cases cases = group.timed;
   std::erase_if(cases, [&](const Record* record) {
-    return Layout::of(*record) != Layout::of(*group.timed[0]) || !(record->gflops > 0.0 && intensity_of(*record) > 0.0);
+    return Layout::of(*record) != Layout::of(leader) || record->cores != leader.cores ||
+           !(record->gflops > 0.0 && intensity_of(*record) > 0.0);
   });
-  if (cases.empty())
-    return Figure::left_out("No roofline: the fastest layout has no case with flops and a known intensity.");
+  return cases;
+}
+
+/// The case as if the cores of one kind had done their share of it alone, in the same time.
+std::optional<Record> share_of(const Record& record, const Record::Kind& like) {
+  for (const Record::Kind& kind : record.roofline.kinds) {
+    if (kind.name != like.name || kind.cores != like.cores || !(kind.work_share > 0.0)) continue;
+    Record share = record;
+    share.gflops = *record.gflops * *kind.work_share;
+    share.roofline.peak_gflops = kind.peak_gflops;
+    share.roofline.ceilings = kind.ceilings;
+    share.roofline.bound_gflops.reset();
+    return share;
+  }
+  return std::nullopt;
+}
+
+/// Under the ceilings of the first case that has any; nothing if none has.
+std::optional<Figure> draw(const Group& group, const Cases& cases, const std::string& caption, Palette& palette) {
   const auto probed = std::find_if(cases.begin(), cases.end(), [](auto* r) { return r->roofline.peak_gflops > 0.0; });
-  if (probed == cases.end()) return Figure::left_out("No roofline: no ceilings were measured on the fastest layout.");
+  if (probed == cases.end()) return std::nullopt;
 
   const size_t models = std::count_if(cases.begin(), cases.end(), modelled);
   const char* source = models == 0 ? "measured" : "modelled";
@@ -119,11 +139,46 @@ Figure roofline_figure(const Group& group, Palette& palette) {
 
   const int height = std::max(450, plot.legend_height());
   const Frame frame{kLeftMargin, kFigureWidth - plot.legend_width(), kBottomMargin, height - 10, height};
-  return {caption(group, cases),
-          fmt::format("{}{}{}{}set xlabel 'arithmetic intensity{} (flop/byte)'\nset ylabel 'speed (GFLOP/s)'\n{}",
-                      frame.commands(), frame.legend(), log_axis("x", box.left, box.right),
-                      log_axis("y", box.bottom, box.top), mixed ? "" : fmt::format(", {}", source), plot.command()),
-          height};
+  return Figure{
+      caption,
+      fmt::format("{}{}{}{}set xlabel 'arithmetic intensity{} (flop/byte)'\nset ylabel 'speed (GFLOP/s)'\n{}",
+                  frame.commands(), frame.legend(), log_axis("x", box.left, box.right),
+                  log_axis("y", box.bottom, box.top), mixed ? "" : fmt::format(", {}", source), plot.command()),
+      height};
+}
+
+}  // namespace
+
+Figure roofline_figure(const Group& group, Palette& palette) {
+  const Cases cases = cases_beside(group, *group.timed[0]);
+  if (cases.empty())
+    return Figure::left_out("No roofline: the fastest layout has no case with flops and a known intensity.");
+  return draw(group, cases, caption(group, cases), palette)
+      .value_or(Figure::left_out("No roofline: no ceilings were measured on the fastest layout."));
+}
+
+std::vector<Figure> kind_roofline_figures(const Group& group, Palette& palette) {
+  const auto mixed =
+      std::find_if(group.timed.begin(), group.timed.end(), [](auto* r) { return r->roofline.kinds.size() > 1; });
+  if (mixed == group.timed.end()) return {};
+  std::vector<Figure> figures;
+  for (const Record::Kind& kind : (*mixed)->roofline.kinds) {
+    std::list<Record> shares;
+    Cases cases;
+    for (const Record* record : cases_beside(group, **mixed)) {
+      if (auto share = share_of(*record, kind)) cases.push_back(&shares.emplace_back(std::move(*share)));
+    }
+    const std::string cores =
+        fmt::format("{} ({} of {})", kind.name, counted(kind.cores, "core", "cores"), marked_layout(**mixed));
+    const std::string text = fmt::format(
+        "Roofline of {}, under that kind's own ceilings. A point is a case's speed times the share of the entries that "
+        "these cores hold.",
+        cores);
+    figures.push_back(draw(group, cases, text, palette)
+                          .value_or(Figure::left_out(
+                              fmt::format("No roofline of {}: it has no work or no measured ceilings.", cores))));
+  }
+  return figures;
 }
 
 }  // namespace spmvlab::report

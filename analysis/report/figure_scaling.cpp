@@ -35,27 +35,33 @@ struct Panel {
   Plot legend;  ///< drawn on its own, since it may be taller than a panel
   double highest = 0;
   bool superlinear = false;
+  bool by_capability = false;
 };
 
 Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette& palette, bool efficiency) {
   const auto kernels = group.kernels();
   Panel panel;
-  std::string ideal;
+  std::vector<std::string> ideals;
   std::vector<std::string> points(kernels.size());
   for (size_t x = 0; x < columns.size(); ++x) {
-    const int cores = columns[x].layout.cores();
-    const double unit = efficiency ? 100.0 / cores : 1;
-    ideal += fmt::format("{0} {2}\n{1} {2}\n\n", x - 0.42, x + 0.42, unit * cores);
     for (const Record* record : columns[x].cases) {
       const size_t k = std::find(kernels.begin(), kernels.end(), record->kernel) - kernels.begin();
+      const double place = x + 0.8 * ((k + 0.5) / kernels.size() - 0.5);
       const double gain = *speed_up(group, *record);
-      points[k] += fmt::format("{} {}\n", x + 0.8 * ((k + 0.5) / kernels.size() - 0.5), unit * gain);
-      panel.highest = std::max({panel.highest, unit * gain, unit * cores});
-      panel.superlinear |= gain > 1.05 * cores;
+      const auto [most, by_capability] = ideal_speed_up(*record, *serial_reference(group, *record));
+      const double unit = efficiency ? 100 / most : 1;
+      // On unlike cores each case has an ideal of its own.
+      const double centre = by_capability ? place : x;
+      const double reach = by_capability ? 0.4 / kernels.size() : 0.42;
+      add_once(ideals, fmt::format("{0} {2}\n{1} {2}\n\n", centre - reach, centre + reach, unit * most));
+      points[k] += fmt::format("{} {}\n", place, unit * gain);
+      panel.highest = std::max({panel.highest, unit * gain, unit * most});
+      panel.superlinear |= gain > 1.05 * most;
+      panel.by_capability |= by_capability;
     }
   }
-  panel.plot.add(kIdealStyle, ideal);
-  panel.legend.add(kIdealStyle, "-1 -1\n", "ideal");  // out of range: gnuplot refuses a plot with no data at all
+  panel.plot.add(kIdealStyle, join(ideals, ""));
+  panel.legend.add_key(kIdealStyle, "ideal");
   for (size_t k = 0; k < kernels.size(); ++k) {
     if (points[k].empty()) continue;
     const std::string style = "points lw 1.3 " + palette.marker(kernels[k]);
@@ -100,11 +106,11 @@ Figure scaling_figure(const Group& group, Palette& palette) {
                                              join(ticks, ", "), crowded ? "rotate by 90 right" : "");
   commands += panel_commands(efficiency, "efficiency (%)");
   const Frame both{kLeftMargin, right, kBottomMargin, height - 10, height};
-  commands += both.commands() + both.legend() + "unset border\nunset tics\nunset grid\nunset xlabel\nunset ylabel\n";
-  commands += gain.legend.command() + "unset multiplot\n";
+  commands += both.legend_alone(gain.legend) + "unset multiplot\n";
 
   std::string caption =
       "Speed-up over the same kernel on 1×1, and parallel efficiency: the speed-up over ranks × threads.";
+  if (gain.by_capability) caption += kCapabilityNote;
   if (!group.axes.empty()) caption += " Each point is the kernel's fastest case on that layout.";
   if (gain.superlinear)
     caption += " Points can pass the ideal when a core's share of the data starts to fit in its cache.";

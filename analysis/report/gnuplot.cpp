@@ -26,7 +26,8 @@ void run_gnuplot(const std::filesystem::path& dir, const std::string& script) {
 }
 
 /// Every file from gnuplot uses the same ids, and has titles that a browser would show as tooltips ("gnuplot_plot_1").
-/// Only tags are edited, so a label that looks like an attribute stays as it is.
+/// Only tags are edited, so a label that looks like an attribute stays as it is. Empty groups, a third of the bytes,
+/// go.
 std::string for_inlining(const std::string& svg, const std::string& prefix) {
   std::string result;
   for (size_t open = svg.find("<svg"), next = 0; open != std::string::npos; open = next) {
@@ -34,6 +35,10 @@ std::string for_inlining(const std::string& svg, const std::string& prefix) {
     const std::string piece = svg.substr(open, next - open);  // a tag and the text after it
     std::string tag = piece.substr(0, piece.find('>'));
     if (tag == "<title" || tag == "</title") continue;
+    if (tag.starts_with("<g ") && next != std::string::npos && svg.compare(next, 4, "</g>") == 0) {
+      next = svg.find('<', next + 1);
+      continue;
+    }
     const size_t tag_size = tag.size();
     for (const char* mark : {" id='", " id=\"", "href='#", "href=\"#", "url(#"}) {
       tag = replace_all(std::move(tag), mark, fmt::format("{}{}", mark, prefix));

@@ -99,12 +99,16 @@ std::vector<Group> group_records(const std::vector<Record>& records) {
   std::vector<Group> groups;
   for (const Record& record : records) {
     std::vector<std::string> words;
-    if (workloads.size() > 1) words.push_back(record.workload);
     if (hosts.size() > 1) words.push_back(record.provenance.host);
     if (machines.size() > hosts.size()) words.push_back(record.provenance.cpu);  // two machines called localhost
+    const std::string machine = join(words, ", ");
+    if (workloads.size() > 1) words.insert(words.begin(), record.workload);
     const std::string scope = join(words, ", ");
     const size_t index = add_once(keys, {record.matrix.name, scope});
-    if (index == groups.size()) groups.emplace_back().scope = scope;
+    if (index == groups.size()) {
+      groups.emplace_back().scope = scope;
+      groups.back().machine = machine;
+    }
     (record.ok() && record.seconds.median > 0.0 ? groups[index].timed : groups[index].untimed).push_back(&record);
   }
   for (Group& group : groups) finish(group);

@@ -29,6 +29,7 @@ struct Axis {
 
 struct Group {
   std::string scope;       ///< the workload and the machine, each only if the records have several
+  std::string machine;     ///< the machine's part of the scope
   Record::Matrix matrix;   ///< from the case that knew most about it
   Cases timed;             ///< fastest first
   Cases untimed;           ///< skipped and failed
@@ -41,6 +42,8 @@ struct Group {
   std::vector<std::string> setting(const Record& record) const;
   /// "2×1, halo": what tells the case from the same kernel's others.
   std::string where(const Record& record) const;
+  /// "auto on 2×1, halo"
+  std::string name(const Record& record) const { return record.kernel + " on " + where(record); }
   /// Those of the timed cases, by cores and then by ranks.
   std::vector<Layout> layouts() const;
   /// Those of the timed cases, fastest first.

@@ -4,8 +4,12 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures.hpp"
+#include "analysis/report/loading.hpp"
+#include "analysis/report/machines.hpp"
 #include "analysis/report/page.hpp"
+#include "analysis/report/power.hpp"
 #include "analysis/report/provenance.hpp"
+#include "analysis/report/ranks.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 #include "runtime/process/files.hpp"
@@ -14,8 +18,6 @@ namespace spmvlab {
 namespace {
 
 using namespace report;
-
-constexpr size_t kLongestOpenTable = 32;
 
 std::string anchor(size_t group) { return fmt::format("matrix-{}", group + 1); }
 
@@ -47,25 +49,28 @@ void add_race(Page& page, const Race& race, Palette& palette) {
 }
 
 void add_cases(Page& page, const Group& group) {
-  page.begin_fold(counted(group.timed.size(), "timed case", "timed cases"), group.timed.size() <= kLongestOpenTable);
   std::vector<Page::RowExtras> extras;
   extras.reserve(group.timed.size());
   for (const Record* record : group.timed) {
     extras.push_back({.anchor = "", .remark = record->chosen.empty() ? "" : "chose " + choices(*record)});
   }
-  page.table(case_table(group, false), extras);
-  page.note(
-      "Time is that of one product. μ is 8-byte words moved for each flop: the least that the values and vectors need, "
-      "what the format moves, and what counters saw.");
-  page.end_fold();
+  page.folded_table(
+      counted(group.timed.size(), "timed case", "timed cases"), case_table(group, false),
+      fmt::format(
+          "Time is that of one {}. μ is 8-byte words moved for each flop: the least that the values and vectors need, "
+          "what the format moves, and what counters saw.",
+          group.timed[0]->workload == "power" ? "iteration" : "product"),
+      extras);
 }
 
-void add_matrix(Page& page, const Group& group, const std::string& anchor, Palette& palette) {
+void add_matrix(Page& page, const Group& group, const std::string& anchor, Palette& palette,
+                DrawnPlacements& placements) {
   page.heading(2, group.title(), anchor);
   page.note(group.shape());
   page.paragraph(verdict(group));
   if (!group.timed.empty()) {
     page.figure(roofline_figure(group, palette));
+    for (Figure& figure : kind_roofline_figures(group, palette)) page.figure(std::move(figure));
     for (Figure& figure : comparison_figures(group, palette)) page.figure(std::move(figure));
     page.figure(scaling_figure(group, palette));
     if (any_oversubscribed(group.timed)) page.note(kOversubscribedNote);
@@ -77,6 +82,8 @@ void add_matrix(Page& page, const Group& group, const std::string& anchor, Palet
         {{"not timed", status}, {"cases", cases, Cell::Kind::kProse}, {"reason", reason, Cell::Kind::kProse}});
   }
   page.table(untimed);
+  add_power(page, group, palette);
+  add_ranks(page, group, placements);
 }
 
 }  // namespace
@@ -96,8 +103,11 @@ void write_report(const std::vector<Record>& records, const std::filesystem::pat
 
     const auto groups = group_records(records);
     add_answer(page, groups);
+    add_loading(page, groups);
+    add_machines(page, groups);
     for (const Race& race : find_races(groups)) add_race(page, race, palette);
-    for (size_t i = 0; i < groups.size(); ++i) add_matrix(page, groups[i], anchor(i), palette);
+    DrawnPlacements placements;
+    for (size_t i = 0; i < groups.size(); ++i) add_matrix(page, groups[i], anchor(i), palette, placements);
     add_provenance(page, records);
   }
   write_file(file, page.render());

@@ -9,6 +9,8 @@
 namespace spmvlab::report {
 namespace {
 
+constexpr size_t kLongestOpenTable = 32;
+
 constexpr const char* kStyle = R"(
 body { font: 15px/1.45 Arial, Helvetica, sans-serif; color: #1b1b1b; background: #fff; max-width: 1120px;
        margin: 0 auto; padding: 8px 24px 48px; overflow-wrap: break-word }
@@ -30,6 +32,7 @@ td.prose { min-width: 9em; max-width: 48em }
 td.remark { border-top: 0; padding: 0 7px 5px 24px }
 figure { margin: 20px 0 }
 svg { display: block; max-width: 100%; height: auto }
+svg image { image-rendering: pixelated }
 summary { cursor: pointer; font-weight: 600; margin: 8px 0 }
 pre { background: #f5f5f5; padding: 10px; font-size: 13px; white-space: pre-wrap }
 )";
@@ -50,13 +53,15 @@ const char* class_of(const Cell& cell) {
   return cell.kind == Cell::Kind::kName ? "name" : "prose";
 }
 
+std::string link_markup(const std::string& text, const std::string& anchor) {
+  return fmt::format("<a href=\"#{}\">{}</a>", escape(anchor), escape(text));
+}
+
 std::string row_markup(const std::vector<Cell>& row, const Page::RowExtras& extras) {
   std::string html = "<tr>";
   for (const Cell& cell : row) {
-    std::string text = escape(cell.text);
-    if (&cell == row.data() && !extras.anchor.empty()) {
-      text = fmt::format("<a href=\"#{}\">{}</a>", escape(extras.anchor), text);
-    }
+    const bool linked = &cell == row.data() && !extras.anchor.empty();
+    const std::string text = linked ? link_markup(cell.text, extras.anchor) : escape(cell.text);
     html += fmt::format("<td class=\"{}\">{}</td>", class_of(cell), text);
   }
   html += "</tr>\n";
@@ -78,6 +83,10 @@ void Page::note(const std::string& text) { pieces_.back() += element("p", "note"
 
 void Page::code(const std::string& text) { pieces_.back() += element("pre", "code", text); }
 
+void Page::link(const std::string& text, const std::string& anchor) {
+  pieces_.back() += fmt::format("<p class=\"note\">{}</p>\n", link_markup(text, anchor));
+}
+
 void Page::figure(Figure figure) {
   if (figure.commands.empty()) {
     note(figure.caption);
@@ -96,6 +105,15 @@ void Page::table(const Table& table, const std::vector<RowExtras>& extras) {
   html += "</tr></thead>\n<tbody>\n";
   for (size_t i = 0; i < table.size(); ++i) html += row_markup(table[i], extras.empty() ? RowExtras{} : extras[i]);
   html += "</tbody></table></div>\n";
+}
+
+void Page::folded_table(const std::string& summary, const Table& rows, const std::string& footnote,
+                        const std::vector<RowExtras>& extras) {
+  if (rows.empty()) return;
+  begin_fold(summary, rows.size() <= kLongestOpenTable);
+  table(rows, extras);
+  note(footnote);
+  end_fold();
 }
 
 void Page::begin_fold(const std::string& summary, bool open) {

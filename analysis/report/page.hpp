@@ -13,12 +13,13 @@ class Page {
  public:
   explicit Page(std::string title) : title_(std::move(title)) {}
 
-  /// `anchor` lets a table link here.
+  /// `anchor` lets a table or a link point here.
   void heading(int level, const std::string& text, const std::string& anchor = "");
   /// Empty text adds nothing, here and in a note.
   void paragraph(const std::string& text);
   void note(const std::string& text);
   void code(const std::string& text);
+  void link(const std::string& text, const std::string& anchor);
   void figure(Figure figure);
 
   struct RowExtras {
@@ -27,6 +28,9 @@ class Page {
   };
   /// `extras` is empty, or has an item for each row.
   void table(const Table& table, const std::vector<RowExtras>& extras = {});
+  /// A table and a note in a fold, which starts closed if the table is long. An empty table adds nothing.
+  void folded_table(const std::string& summary, const Table& rows, const std::string& footnote,
+                    const std::vector<RowExtras>& extras = {});
 
   /// What is added between these two calls can be folded away.
   void begin_fold(const std::string& summary, bool open);

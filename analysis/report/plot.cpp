@@ -51,6 +51,10 @@ std::string Plot::command() const { return fmt::format("plot {}\n{}", join(serie
 
 std::string label_text(const std::string& name) { return shorten(name, 44); }
 
+std::string row_label(const std::string& name, size_t row) {
+  return fmt::format("set label {} at graph 0, first {} right offset -0.7,0\n", quote(label_text(name)), row);
+}
+
 int text_width(size_t characters) { return 7 * static_cast<int>(characters); }
 
 std::string Frame::commands() const {
@@ -67,6 +71,14 @@ std::string Frame::legend() const {
   return fmt::format("set key at {} left top Left reverse samplen 2\n", screen(right + 10, top));
 }
 
+std::string Frame::legend_alone(Plot keys) const {
+  keys.add("dots", "-1 -1\n");  // out of range: gnuplot refuses a plot with no data at all
+  return commands() + legend() +
+         "unset border\nunset tics\nunset grid\nunset xlabel\nunset ylabel\nunset label\nunset logscale\n"
+         "set xrange [0:1]\nset yrange [0:1]\n" +
+         keys.command();
+}
+
 std::string Frame::screen(int x, int y) const {
   return fmt::format("screen {:.4f}, screen {:.4f}", 1.0 * x / kFigureWidth, 1.0 * y / figure_height);
 }
@@ -76,8 +88,9 @@ std::string log_axis(const char* axis, double low, double high) {
   std::vector<double> steps = {1};
   if (decades < 4) steps = {1, 2, 5};
   if (decades < 1.2) steps = {1, 1.5, 2, 3, 4, 5, 7};
+  const int stride = 1 + static_cast<int>(decades / 12);
   std::vector<std::string> ticks;
-  for (int power = static_cast<int>(std::floor(std::log10(low))); power <= std::log10(high); ++power) {
+  for (int power = static_cast<int>(std::floor(std::log10(low))); power <= std::log10(high); power += stride) {
     for (const double step : steps) ticks.push_back(fmt::format("'{0:g}' {0:g}", step * std::pow(10, power)));
   }
   return fmt::format("set logscale {0}\nset {0}range [{1:g}:{2:g}]\nset {0}tics ({3})\n", axis, low, high,

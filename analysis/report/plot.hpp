@@ -30,6 +30,7 @@ class Plot {
   int legend_height() const;
   /// In pixels, with the sample and a gap to the frame.
   int legend_width() const;
+  bool empty() const { return series_.empty(); }
   std::string command() const;
 
  private:
@@ -43,6 +44,8 @@ class Plot {
 
 /// A name cut to the length that a legend or an axis has room for.
 std::string label_text(const std::string& name);
+/// Names a row of a figure, to the left of its frame. Not a tick: gnuplot reads a tick's text as a printf format.
+std::string row_label(const std::string& name, size_t row);
 /// Enough for that many characters, in pixels. gnuplot can only guess at the fonts of a browser, so figures set their
 /// own margins.
 int text_width(size_t characters);
@@ -60,6 +63,8 @@ struct Frame {
   std::string commands() const;
   /// Puts the legend to the right of the frame.
   std::string legend() const;
+  /// The last plot of a multiplot: a legend that is taller than any one panel. `keys` has only lines from add_key.
+  std::string legend_alone(Plot keys) const;
   std::string screen(int x, int y) const;
 };
 

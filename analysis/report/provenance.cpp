@@ -11,16 +11,6 @@ namespace {
 using Row = std::vector<Cell>;
 constexpr auto kProse = Cell::Kind::kProse;
 
-/// "0-3,8". The order is that of the threads, so it is kept.
-std::string cpu_list(const std::vector<int>& cpus) {
-  std::vector<std::string> runs;
-  for (size_t first = 0, last = 0; first < cpus.size(); first = ++last) {
-    while (last + 1 < cpus.size() && cpus[last + 1] == cpus[last] + 1) ++last;
-    runs.push_back(first == last ? std::to_string(cpus[first]) : fmt::format("{}-{}", cpus[first], cpus[last]));
-  }
-  return join(runs, ",");
-}
-
 /// "node1 [0-3] [4-7] node2 [0-3]"
 std::string placement_text(const Record& record) {
   std::vector<std::string> words;
@@ -28,7 +18,7 @@ std::string placement_text(const Record& record) {
   for (const auto& rank : record.placement) {
     if (host == nullptr || *host != rank.host) words.push_back(rank.host);
     host = &rank.host;
-    words.push_back("[" + cpu_list(rank.cpus) + "]");
+    words.push_back("[" + number_ranges(rank.cpus) + "]");
   }
   return join(words, " ");
 }

@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "analysis/report/text.hpp"
+#include "kernels/catalog.hpp"
 #include "kernels/core/error.hpp"
 
 namespace spmvlab::report {
 namespace {
+
+constexpr size_t kMostChoices = 3;
 
 const Record* counterpart(const Group& group, const Record& record, std::string_view kernel, Layout layout) {
   const Record* fastest = nullptr;
@@ -33,6 +37,18 @@ std::string name_cases(const Group& group, const Cases& cases) {
     names.push_back(everywhere ? entry.first : fmt::format("{} ({})", entry.first, join(entry.second, "; ")));
   }
   return join(names, ", ");
+}
+
+std::string without_defaults(const std::string& text) {
+  try {
+    Kernel kernel = Kernel::parse(text);
+    std::erase_if(kernel.spec.values, [&](const auto& value) {
+      return value.second == find_named("parameter", value.first, kernel.variant->parameters).fallback;
+    });
+    return kernel.spec.str();
+  } catch (const InputError&) {
+    return text;  // a plug-in's, or another version's
+  }
 }
 
 }  // namespace
@@ -62,7 +78,22 @@ Measured baseline_ratio(const Group& group, const Record& record) {
 }
 
 Measured speed_up(const Group& group, const Record& record) {
-  return speed_ratio(record, counterpart(group, record, record.kernel, {1, 1}));
+  return speed_ratio(record, serial_reference(group, record));
+}
+
+const Record* serial_reference(const Group& group, const Record& record) {
+  return counterpart(group, record, record.kernel, {1, 1});
+}
+
+IdealSpeedUp ideal_speed_up(const Record& record, const Record& reference) {
+  std::set<std::string> kinds;
+  for (const Record* either : {&record, &reference}) {
+    for (const Record::Kind& kind : either->roofline.kinds) kinds.insert(kind.name);
+  }
+  const Measured ours = record.roofline.capability_gflops;
+  const Measured theirs = reference.roofline.capability_gflops;
+  if (kinds.size() > 1 && ours > 0.0 && theirs > 0.0) return {*ours / *theirs, true};
+  return {1.0 * Layout::of(record).cores() / Layout::of(reference).cores(), false};
 }
 
 std::string lead(const Group& group) {
@@ -94,7 +125,9 @@ std::string verdict(const Group& group) {
 std::string choices(const Record& record) {
   std::vector<std::string> distinct;
   for (const std::string& spec : record.chosen) add_once(distinct, spec);
-  return join(distinct, " and ");
+  std::vector<std::string> brief;
+  for (const std::string& spec : distinct) add_once(brief, without_defaults(spec));
+  return listed(brief, kMostChoices);
 }
 
 std::string tuning_note(const Group& group) {

@@ -27,6 +27,18 @@ bool tied(const Record& a, const Record& b);
 /// mapping, partition and so on if there is one, and the fastest otherwise.
 Measured baseline_ratio(const Group& group, const Record& record);
 Measured speed_up(const Group& group, const Record& record);
+/// The case on 1×1 that a speed-up is taken against, if there is one.
+const Record* serial_reference(const Group& group, const Record& record);
+
+struct IdealSpeedUp {
+  double ratio;
+  bool by_capability;
+};
+/// The ratio of the two cases' cores, or of their summed capabilities if those cores are not all of one kind.
+IdealSpeedUp ideal_speed_up(const Record& record, const Record& reference);
+constexpr const char* kCapabilityNote =
+    " Where the cores are not all of one kind, the ideal speed-up is the ratio of their summed measured capability, in "
+    "place of ranks × threads.";
 
 /// "1.23×" or "tie": the fastest case over the second. Empty if there is no second.
 std::string lead(const Group& group);
@@ -36,7 +48,7 @@ std::string nearness(const Record& record);
 std::string verdict(const Group& group);
 /// What the fastest self-tuning case chose, and why. Empty if there is none.
 std::string tuning_note(const Group& group);
-/// `chosen`, with equal choices said once.
+/// The first few distinct specs of `chosen`, without the parameters that are at their defaults.
 std::string choices(const Record& record);
 
 /// Cases that were not timed, gathered by their reason.

@@ -12,16 +12,6 @@ constexpr auto kNumber = Cell::Kind::kNumber;
 constexpr auto kProse = Cell::Kind::kProse;
 constexpr double kBytesPerWord = 8;
 
-/// The first column names the rows, and stays.
-Table without_empty_columns(Table table) {
-  for (size_t column = table.empty() ? 0 : table[0].size(); column-- > 1;) {
-    if (std::all_of(table.begin(), table.end(), [&](const auto& row) { return row[column].text.empty(); })) {
-      for (auto& row : table) row.erase(row.begin() + column);
-    }
-  }
-  return table;
-}
-
 std::string range(Interval interval, std::string (*show)(Measured)) {
   return interval.low < interval.high ? show(interval.low) + "–" + show(interval.high) : "";
 }
@@ -30,8 +20,7 @@ std::string range(Interval interval, std::string (*show)(Measured)) {
 bool has_flops(const Record& record) { return record.gflops > 0.0; }
 
 std::vector<Cell> main_cells(const Group& group, const Record& record, bool brief) {
-  std::vector<Cell> row = {{"kernel", record.kernel}, {"layout", marked_layout(record)}};
-  for (const Axis& axis : group.axes) row.push_back({axis.name, axis.value(record)});
+  std::vector<Cell> row = naming_cells(group, record);
   const bool flops = has_flops(record);
   row.insert(row.end(),
              {{"time", flops && brief ? "" : duration(record.seconds.median), kNumber},
@@ -39,7 +28,8 @@ std::vector<Cell> main_cells(const Group& group, const Record& record, bool brie
               {"95% interval", flops ? range(gflops_of(record), number) : range(seconds_of(record), duration), kNumber},
               {fmt::format("vs {}", kBaselineKernel), factor(baseline_ratio(group, record)), kNumber},
               {"of ceiling", flops ? percent(record.roofline.efficiency) : "", kNumber},
-              {"level", record.roofline.level.value_or("")}});
+              {"level", record.roofline.level.value_or("")},
+              {"imbalance", brief && record.ranks > 1 ? factor(record.balance.imbalance) : "", kNumber}});
   return row;
 }
 
@@ -63,7 +53,7 @@ std::vector<Cell> answer_row(const Group& group) {
           {"layout", timed ? group.where(best) : ""},
           {"GFLOP/s", has_flops(best) ? number(best.gflops) : "", kNumber},
           {"lead", lead(group), kNumber},
-          {"runner-up", next != nullptr ? next->kernel + " on " + group.where(*next) : "", kProse},
+          {"runner-up", next != nullptr ? group.name(*next) : "", kProse},
           {fmt::format("vs {}", kBaselineKernel), factor(baseline_ratio(group, best)), kNumber},
           {"of ceiling", has_flops(best) ? percent(best.roofline.efficiency) : "", kNumber},
           {"level", best.roofline.level.value_or("")}};
@@ -72,6 +62,21 @@ std::vector<Cell> answer_row(const Group& group) {
 std::string kernel_and_layout(const Record& record) { return record.kernel + " " + marked_layout(record); }
 
 }  // namespace
+
+Table without_empty_columns(Table table) {
+  for (size_t column = table.empty() ? 0 : table[0].size(); column-- > 1;) {
+    if (std::all_of(table.begin(), table.end(), [&](const auto& row) { return row[column].text.empty(); })) {
+      for (auto& row : table) row.erase(row.begin() + column);
+    }
+  }
+  return table;
+}
+
+std::vector<Cell> naming_cells(const Group& group, const Record& record) {
+  std::vector<Cell> row = {{"kernel", record.kernel}, {"layout", marked_layout(record)}};
+  for (const Axis& axis : group.axes) row.push_back({axis.name, axis.value(record)});
+  return row;
+}
 
 Table answer_table(const std::vector<Group>& groups) {
   Table table;

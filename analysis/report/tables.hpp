@@ -22,6 +22,11 @@ struct Cell {
 /// Every row has the same headings.
 using Table = std::vector<std::vector<Cell>>;
 
+/// The first column names the rows, and stays.
+Table without_empty_columns(Table table);
+/// The cells that tell a case from the others of its group.
+std::vector<Cell> naming_cells(const Group& group, const Record& record);
+
 /// A row for each group: its fastest case, by how much, and how near its ceiling.
 Table answer_table(const std::vector<Group>& groups);
 /// The timed cases, fastest first. `brief` keeps what fits a terminal.

@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "analysis/report/balance.hpp"
+#include "analysis/report/power.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/text.hpp"
@@ -61,7 +63,10 @@ std::string group_text(const Group& group) {
   for (const auto& [status, cases, reason] : omissions(group)) {
     text += wrapped(fmt::format("{} {}: {}", status, cases, reason));
   }
-  return text + wrapped(tuning_note(group)) + wrapped(verdict(group));
+  for (const Record* record : featured_cases(group).leading) {
+    if (record->balance.straggler) text += wrapped(balance_note(group, *record));
+  }
+  return text + wrapped(power_note(group)) + wrapped(tuning_note(group)) + wrapped(verdict(group));
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "kernels/core/error.hpp"
+
 namespace spmvlab::report {
 namespace {
 
@@ -21,6 +23,12 @@ std::string with_unit(Measured value, std::string_view unit) {
   if (!text.empty()) text += unit;
   return text;
 }
+
+Unit unit_for(double value, const std::vector<Unit>& ascending) {
+  return *std::find_if(ascending.rbegin(), ascending.rend() - 1, [&](Unit unit) { return value >= unit.size; });
+}
+
+std::string in_unit(double value, Unit unit) { return with_unit(value / unit.size, fmt::format(" {}", unit.name)); }
 
 }  // namespace
 
@@ -40,12 +48,35 @@ std::string percent(Measured fraction) {
   return fraction && std::isfinite(*fraction) ? fmt::format("{:.0f}%", 100 * *fraction) : "";
 }
 
+Unit time_unit(double seconds) { return unit_for(seconds, {{1e-9, "ns"}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}}); }
+
+Unit byte_unit(double bytes) { return unit_for(bytes, {{1, "B"}, {1e3, "kB"}, {1e6, "MB"}, {1e9, "GB"}}); }
+
 std::string duration(Measured seconds) {
-  if (!seconds) return "";
-  if (*seconds < 1e-6) return with_unit(*seconds * 1e9, " ns");
-  if (*seconds < 1e-3) return with_unit(*seconds * 1e6, " µs");
-  if (*seconds < 1) return with_unit(*seconds * 1e3, " ms");
-  return with_unit(seconds, " s");
+  if (seconds == 0.0) return "0";
+  return seconds ? in_unit(*seconds, time_unit(*seconds)) : "";
+}
+
+std::string byte_size(Measured bytes) {
+  if (!bytes) return "";
+  return *bytes < 1e3 ? fmt::format("{:.0f} B", *bytes) : in_unit(*bytes, byte_unit(*bytes));
+}
+
+std::string number_ranges(const std::vector<int>& numbers) {
+  std::vector<std::string> runs;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    runs.push_back(first == last ? std::to_string(numbers[first])
+                                 : fmt::format("{}-{}", numbers[first], numbers[last]));
+  }
+  return join(runs, ",");
+}
+
+std::string listed(std::vector<std::string> items, size_t most) {
+  if (items.size() < 2) return join(items, "");
+  const std::string last = items.size() > most ? fmt::format("{} more", items.size() - most) : items.back();
+  items.resize(std::min(most, items.size() - 1));
+  return join(items, ", ") + " and " + last;
 }
 
 std::string with_commas(int64_t count) {

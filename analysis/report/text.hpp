@@ -17,6 +17,19 @@ std::string percent(Measured fraction);                                         
 std::string duration(Measured seconds);                                          ///< 12.3 µs
 std::string with_commas(int64_t count);                                          ///< 1,234,567
 std::string counted(size_t count, std::string_view one, std::string_view many);  ///< 1 matrix, 2 matrices
+std::string byte_size(Measured bytes);                                           ///< 1.23 MB
+/// "0-3,8", in the order given.
+std::string number_ranges(const std::vector<int>& numbers);
+/// "a, b, c and 2 more"
+std::string listed(std::vector<std::string> items, size_t most);
+
+/// The unit in which a quantity has at most three digits before the point.
+struct Unit {
+  double size;  ///< in seconds or bytes
+  const char* name;
+};
+Unit time_unit(double seconds);
+Unit byte_unit(double bytes);
 
 /// Control characters become spaces, so that a name cannot break a line or steer a terminal.
 std::string one_line(std::string text);

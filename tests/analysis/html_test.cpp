@@ -7,7 +7,7 @@
 
 #include "analysis/report/gnuplot.hpp"
 #include "tests/analysis/records.hpp"
-#include "tests/support/files.hpp"
+#include "tests/analysis/reports.hpp"
 
 namespace spmvlab {
 namespace {
@@ -16,22 +16,6 @@ using namespace test;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-std::string report_of(const std::vector<Record>& records) {
-  const ScratchDir dir;
-  write_report(records, dir.path() / "report.html");
-  return read_file(dir.path() / "report.html");
-}
-
-/// What follows each `mark`, up to the next quote.
-std::vector<std::string> after(const std::string& html, const std::string& mark) {
-  std::vector<std::string> found;
-  for (size_t at = html.find(mark); at != std::string::npos; at = html.find(mark, at)) {
-    at += mark.size();
-    found.push_back(html.substr(at, html.find_first_of("'\"", at) - at));
-  }
-  return found;
-}
 
 std::vector<Record> sweep() {
   return {timed("csr-scalar", 2), timed("csr-scalar", 3, 1, 2), timed("auto", 4),

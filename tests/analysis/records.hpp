@@ -1,6 +1,9 @@
 // Made-up records for the tests of summaries and reports.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
+
 #include "analysis/results/record.hpp"
 
 namespace spmvlab::test {
@@ -46,6 +49,25 @@ inline Record peer(const std::string& kernel, double gflops, int ranks = 1, int 
 inline Record on(const std::string& matrix, Record record, bool few_values = false) {
   record.matrix.name = matrix;
   record.matrix.few_values = few_values;
+  return record;
+}
+
+/// A case with a rank on each of node-a, node-b and so on, which compute for these times on equal shares.
+inline Record spread(const std::vector<double>& microseconds, double gflops = 4) {
+  const int ranks = static_cast<int>(microseconds.size());
+  Record record = timed("auto", gflops, ranks);
+  record.partition = "nnz";
+  const auto longest = std::max_element(microseconds.begin(), microseconds.end());
+  for (int rank = 0; rank < ranks; ++rank) {
+    const double own = microseconds[rank];
+    std::vector<int64_t> bytes_to(ranks);
+    bytes_to[(rank + 1) % ranks] = 8000;
+    record.per_rank.push_back(
+        {1000, {0.5, 0.25, 0.125, 2e-6, own * 1e-6, (*longest - own) * 1e-6, {}}, 8000, 1, bytes_to, 2100, 2000, {}});
+    record.placement.push_back({std::string("node-") + static_cast<char>('a' + rank % 26), {0, 1}, {0, 0}, {0, 0}});
+  }
+  record.balance.imbalance = *longest * ranks / std::accumulate(microseconds.begin(), microseconds.end(), 0.0);
+  if (record.balance.imbalance >= 1.1) record.balance.straggler = longest - microseconds.begin();
   return record;
 }
 

@@ -23,6 +23,7 @@ TEST(Text, NumbersHaveThreeDigits) {
   EXPECT_EQ(number(1234.4), "1234");
   EXPECT_EQ(number({}), "");
   EXPECT_EQ(duration(1.5e-5), "15.0 µs");
+  EXPECT_EQ(byte_size(12'345), "12.3 kB");
   EXPECT_EQ(with_commas(1'002'003), "1,002,003");
   EXPECT_EQ(shorten("αβγδεζη", 5), "αβ…ζη");
 }
@@ -52,6 +53,27 @@ TEST(SpeedUp, IsAgainstTheSameKernelAndMapping) {
   EXPECT_DOUBLE_EQ(*speed_up(group, records[3]), 1.8);
   EXPECT_EQ(speed_up(group, records[4]), std::nullopt);
   EXPECT_EQ(group.where(records[3]), "2×1, row");
+}
+
+TEST(SpeedUp, IdealIsByCapabilityOnlyOnUnlikeCores) {
+  Record serial = timed("a", 2);
+  Record wide = timed("a", 3, 2, 2);
+  serial.roofline.kinds = wide.roofline.kinds = {{"fast", 1, 1, 50, {}}};
+  serial.roofline.capability_gflops = 2;
+  wide.roofline.capability_gflops = 6;
+  EXPECT_EQ(ideal_speed_up(wide, serial).ratio, 4);
+  wide.roofline.kinds[0].name = "slow";
+  EXPECT_EQ(ideal_speed_up(wide, serial).ratio, 3);
+  wide.roofline.capability_gflops.reset();
+  EXPECT_EQ(ideal_speed_up(wide, serial).ratio, 4);
+}
+
+TEST(Choices, DropDefaultsAndStopAtThree) {
+  Record record;
+  record.chosen = {"sell:c=8,sigma=256,load=scalar", "sell:c=16,sigma=256,load=scalar", "sell"};
+  EXPECT_EQ(choices(record), "sell and sell:c=16");
+  record.chosen.insert(record.chosen.end(), {"theirs:c=8", "sell:new=1", "not:a spec"});
+  EXPECT_EQ(choices(record), "sell, sell:c=16, theirs:c=8 and 2 more");
 }
 
 TEST(Groups, MachinesAreNeverCompared) {
