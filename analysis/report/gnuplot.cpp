@@ -26,8 +26,8 @@ void run_gnuplot(const std::filesystem::path& dir, const std::string& script) {
 }
 
 /// Every file from gnuplot uses the same ids, and has titles that a browser would show as tooltips ("gnuplot_plot_1").
-/// Only tags are edited, so a label that looks like an attribute stays as it is. Empty groups, a third of the bytes,
-/// go.
+/// Only tags are edited, so a label that looks like an attribute stays as it is. Empty groups and default
+/// attributes go, to keep a report of many figures small.
 std::string for_inlining(const std::string& svg, const std::string& prefix) {
   std::string result;
   for (size_t open = svg.find("<svg"), next = 0; open != std::string::npos; open = next) {
@@ -43,6 +43,7 @@ std::string for_inlining(const std::string& svg, const std::string& prefix) {
     for (const char* mark : {" id='", " id=\"", "href='#", "href=\"#", "url(#"}) {
       tag = replace_all(std::move(tag), mark, fmt::format("{}{}", mark, prefix));
     }
+    tag = replace_all(std::move(tag), R"( stroke-linecap="butt" stroke-linejoin="miter")", "");
     result.append(tag).append(piece, tag_size);
   }
   return result;

@@ -109,7 +109,7 @@ struct Panels {
 
   /// A tick for each number of ranks that has room for one.
   std::string rank_axis() const {
-    const double spacing = std::pow(1.0 * *ranks.rbegin() / *ranks.begin(), 1.0 / 8);
+    const double spacing = std::pow(1.0 * *ranks.rbegin() / *ranks.begin(), 0.1);
     std::vector<std::string> ticks;
     double next = 0;
     for (const int count : ranks) {

@@ -86,6 +86,13 @@ Table meeting_table(const std::vector<Meeting>& meetings) {
   return without_empty_columns(table);
 }
 
+/// The lines between the rows.
+std::string rules(size_t rows, double left, double right) {
+  std::string lines;
+  for (size_t row = 1; row < rows; ++row) lines += fmt::format("{0} {2}\n{1} {2}\n\n", left, right, row - 0.5);
+  return lines;
+}
+
 Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::string> machines) {
   std::vector<std::string> points(machines.size());
   std::vector<std::string> gaps(machines.size());
@@ -112,8 +119,11 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
     }
   }
   if (speeds.empty()) return Figure::left_out("No figure: the shared matrices have no entries.");
+  const double left = *speeds.begin() / 1.3;
+  const double right = *speeds.rbegin() * 1.3;
   Plot plot;
   Palette palette;
+  plot.add("lines lc rgb '#cccccc'", rules(meetings.size(), left, right));
   for (size_t i = 0; i < machines.size(); ++i) {
     plot.add("lines lw 1.2 " + palette.colour(machines[i]), gaps[i]);
     plot.add("points lw 1.3 " + palette.marker(machines[i]), points[i], label_text(machines[i]));
@@ -123,8 +133,7 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
   const Frame frame{text_width(longest) + 20, kFigureWidth - plot.legend_width(), kBottomMargin, height - 10, height};
   return {"Each machine's best case. The line from a point ends at that case's own ceiling.",
           fmt::format("{}{}{}unset ytics\nset yrange [{}:-0.5]\nset xlabel 'speed (GFLOP/s)'\n{}{}", frame.commands(),
-                      frame.legend(), log_axis("x", *speeds.begin() / 1.3, *speeds.rbegin() * 1.3),
-                      meetings.size() - 0.5, labels, plot.command()),
+                      frame.legend(), log_axis("x", left, right), meetings.size() - 0.5, labels, plot.command()),
           height};
 }
 

@@ -63,7 +63,9 @@ std::string Frame::commands() const {
   return fmt::format(
       "set lmargin at screen {:.4f}\nset rmargin at screen {:.4f}\nset bmargin at screen {:.4f}\n"
       "set tmargin at screen {:.4f}\nset border 3 back lc rgb '#555555'\nset tics nomirror out scale 0.5,0\n"
-      "set grid back lt 1 lc rgb '#e8e8e8'\nunset key\n",
+      "set grid back lt 1 lc rgb '#e8e8e8'\nunset key\n"
+      "set clip two\n",  // or a line across the whole frame is lost when rounding puts both its ends outside
+
       left / width, right / width, bottom / height, top / height);
 }
 
