@@ -42,7 +42,7 @@ IterationSums PowerMethod::sums(const Buffer<double>& x, const Buffer<double>& y
   const int64_t first = own.begin - vectors_.x_held.begin;
   const auto kernel = SPMVLAB_KERNEL_FOR(isa_, iteration_sums);
   // Each thread's sums are kept apart and added in order, so that the result is the same every time.
-  std::vector<IterationSums> parts(own.size() < 8192 ? 1 : omp_get_max_threads());
+  std::vector<IterationSums> parts(own.size() < 2048 ? 1 : omp_get_max_threads());
   for_each_part(static_cast<int>(parts.size()), [&](int part) {
     const Range share = even_share(own.size(), part, std::ssize(parts));
     parts[part] = kernel(x.data() + first + share.begin, y.data() + first + share.begin, share.size(), shift);

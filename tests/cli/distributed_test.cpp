@@ -42,7 +42,7 @@ TEST_P(OnRanks, VolumesAreTheTheorys) {
   constexpr int64_t kPlane = 36 * 36;
   constexpr int64_t kSize = 36 * kPlane;
   const int64_t p = GetParam();
-  const int64_t grid_cols = p == 9 ? 3 : p > 3 ? 2 : 1;
+  const int64_t grid_cols = std::map<int64_t, int64_t>{{1, 1}, {2, 1}, {3, 1}, {4, 2}, {6, 2}, {9, 3}}.at(p);
   const int64_t grid_rows = p / grid_cols;
   const std::map<std::string, std::pair<int64_t, int64_t>> words_and_messages{
       {"halo", {2 * (p - 1) * kPlane, 2 * (p - 1)}},

@@ -63,8 +63,8 @@ TEST(Csr, ValidationFindsDisorderAndFaults) {
 }
 
 TEST(Parts, AreBalancedByEntries) {
-  std::vector<test::Entry> entries;
-  for (int64_t k = 0; k < 20'000; ++k) entries.push_back({k < 10'000 ? k / 1000 : k / 100, k % 1000, 1});
+  std::vector<test::Entry> entries(20'000);
+  for (int64_t k = 0; k < 20'000; ++k) entries[k] = {k < 10'000 ? k / 1000 : k / 100, k % 1000, 1};
   const Csr a = matrix_of(200, 1000, entries);
   EXPECT_THAT(split_by_entries(a.view(), {0, 200}, 2), ElementsAre(Range{0, 96}, Range{96, 200}));
   EXPECT_EQ(split_by_entries(a.view(), {0, 200}, 4).front(), (Range{0, 5}));

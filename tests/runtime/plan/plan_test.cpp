@@ -18,8 +18,8 @@ TEST(Partition, EvenSharesMayBeEmpty) {
 }
 
 TEST(Partition, BlocksAgreeOnTheEdgesThatBalanceEntries) {
-  std::vector<test::Entry> entries;
-  for (int64_t k = 0; k < 12; ++k) entries.push_back({k < 6 ? 0 : k - 5, k, 1});
+  std::vector<test::Entry> entries(12);
+  for (int64_t k = 0; k < 12; ++k) entries[k] = {k < 6 ? 0 : k - 5, k, 1};
   const Csr a = matrix_of(8, 12, entries);
   const Partition goal = Partition::even(12, 2);
   EXPECT_THAT(rows_before_edges(a.view(), 0, goal), ElementsAre(0, 1, 8));
