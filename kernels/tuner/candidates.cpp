@@ -131,7 +131,8 @@ std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, c
       features.in_like_rows < 0.4)
     changes.emplace_back("load", "gather");
   if (from_memory) return changes;
-  if (best.name == "diagonals") changes.insert(changes.end(), {{"fill", "2"}, {"fill", "6"}});
+  if (best.name == "diagonals")
+    changes.insert(changes.end(), {{"fill", features.on_diagonals > 0.85 ? "1" : "2"}, {"fill", "6"}});
   changes.insert(changes.end(), {{"sigma", "512"}, {"group", "1"}});
   return changes;
 }
