@@ -37,12 +37,12 @@ void raise_ceilings(Ceilings& best, const Ceilings& pass) {
         std::max(best.ceilings[i].gbytes_per_second, pass.ceilings[i].gbytes_per_second);
 }
 
-/// The phases of a product are the medians over the passes; those that happen once are the first pass's.
+/// Phases are medians over the passes, but for set-up and collect: later passes neither tune nor collect again.
 void sum_up_ranks(Record& record, const std::vector<Record>& passes) {
   if (record.per_rank.empty()) return;
   using Phases = Record::Phases;
   for (size_t rank = 0; rank < record.per_rank.size(); ++rank) {
-    for (const auto phase : {&Phases::exchange, &Phases::compute, &Phases::wait}) {
+    for (const auto phase : {&Phases::load, &Phases::distribute, &Phases::exchange, &Phases::compute, &Phases::wait}) {
       std::vector<double> seconds;
       for (const Record& pass : passes)
         if (const Measured one = pass.per_rank.at(rank).seconds.*phase) seconds.push_back(*one);

@@ -55,6 +55,15 @@ TEST(Conclusion, NamesTheStragglerAndAddsUpThePhases) {
   EXPECT_DOUBLE_EQ(*record.total_seconds, 16.001);
 }
 
+TEST(Conclusion, TakesTheMedianLoadButTheFirstSetUp) {
+  Record first = pass();
+  first.per_rank.resize(1);
+  Record later = first;
+  first.per_rank[0].seconds = {9, 0, 4, 0, 1e-3, 0, 0};
+  later.per_rank[0].seconds = {1, 0, 2, 0, 1e-3, 0, 0};
+  EXPECT_DOUBLE_EQ(*conclude({first, later, later}).total_seconds, 5.001);
+}
+
 TEST(Conclusion, GivesNoTimeIfAnyPassFailed) {
   Record failed;
   failed.status = "failed";
