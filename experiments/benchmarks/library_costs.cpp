@@ -6,12 +6,12 @@
 #include <iostream>
 #include <spmvlab/spmvlab.hpp>
 
+#include "kernels/core/csr.hpp"
 #include "kernels/core/reference.hpp"
 #include "runtime/machine/binding.hpp"
 #include "runtime/machine/free_memory.hpp"
 #include "runtime/machine/placement.hpp"
 #include "runtime/measure/rounds.hpp"
-#include "runtime/sources/memory.hpp"
 #include "runtime/sources/source.hpp"
 
 namespace spmvlab {
@@ -36,8 +36,7 @@ void measure(const std::string& matrix) {
   std::optional<Matrix> tuned;
   const double tuning = time_here([&] { tuned.emplace(make("auto")); }, 1);
   tuned->multiply(x, y);
-  const double peak = 1 + static_cast<double>(process_bytes("VmHWM:") - before) /
-                              csr_bytes(static_cast<double>(a.rows), static_cast<double>(a.nnz()));
+  const double peak = 1 + static_cast<double>(process_bytes("VmHWM:") - before) / csr_bytes(a.view());
 
   const double copying = median_seconds(3, [&] { copy_rows(a.view(), {0, a.rows}); });
   const double hasty = median_seconds(3, [&] { make("auto:calls=10"); });

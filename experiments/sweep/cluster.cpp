@@ -7,11 +7,11 @@
 #include <sstream>
 
 #include "experiments/sweep/launcher.hpp"
+#include "kernels/core/csr.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/machine/placement.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/process/process.hpp"
-#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "experiments/worker/eigenpair.hpp"
+#include "kernels/core/csr.hpp"
 #include "kernels/core/reference.hpp"
 #include "kernels/core/structure.hpp"
 #include "runtime/machine/free_memory.hpp"
 #include "runtime/mpi/vector_file.hpp"
 #include "runtime/plan/scheme.hpp"
-#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {

@@ -40,6 +40,12 @@ struct Csr {
   CsrView view() const { return {rows, cols, start.data(), col.data(), val.data()}; }
 };
 
+/// The size of CSR arrays. Doubles, because what a user asks for may overflow any integer.
+inline double csr_bytes(double rows, double nnz) { return 8 * rows + 12 * nnz; }
+inline double csr_bytes(const CsrView& a) {
+  return csr_bytes(static_cast<double>(a.rows), static_cast<double>(a.nnz()));
+}
+
 /// Checks untrusted arrays and throws InputError at a fault. Returns whether all rows are strictly ascending.
 bool validate(const CsrView& a);
 

@@ -17,7 +17,7 @@ constexpr double kSecondLevelBytes = 1 << 20;
 /// Starting a team takes about as long as a thread needs for this many entries.
 constexpr int64_t kEntriesWorthAThread = 10'000;
 
-double footprint_bytes(const CsrView& a) { return static_cast<double>(12 * a.nnz() + 8 * (a.rows + a.cols)); }
+double footprint_bytes(const CsrView& a) { return csr_bytes(a) + 8 * static_cast<double>(a.cols); }
 
 bool exceeds_cache(const CsrView& a, const Target& target) {
   return footprint_bytes(a) > static_cast<double>(target.last_cache_bytes);

@@ -85,6 +85,9 @@ void sample_windows(const CsrView& a, Features& features) {
   }
 }
 
+/// Nearby rows use many lines of x, and share few of them.
+bool scattered(const Features& features) { return features.window_lines > 2048 && features.reloads > 0.1; }
+
 /// Grows a neighbourhood. In a mesh most of its edges stay inside it; in a random graph nearly all lead somewhere new.
 bool grows_slowly(const CsrView& a, int64_t root) {
   constexpr size_t kEdges = 8000;
@@ -104,7 +107,7 @@ Features::Features(const CsrView& a) {
   mean_row = static_cast<double>(a.nnz()) / static_cast<double>(a.rows);
   sample_entries(a, *this);
   sample_windows(a, *this);
-  mesh_like = a.rows == a.cols && window_lines > 2048 && reloads > 0.1 && grows_slowly(a, row_of(a, a.nnz() / 2));
+  mesh_like = a.rows == a.cols && scattered(*this) && grows_slowly(a, row_of(a, a.nnz() / 2));
 }
 
 std::string Features::describe() const {
@@ -114,8 +117,7 @@ std::string Features::describe() const {
   if (few_values) facts.emplace_back("few distinct values");
   if (on_diagonals >= 0.5) facts.push_back(percent(on_diagonals) + " on diagonals");
   if (in_like_rows >= 0.2) facts.emplace_back("rows that share their columns");
-  if (window_lines > 2048 && reloads > 0.1)
-    facts.emplace_back(mesh_like ? "a badly numbered mesh" : "scattered columns");
+  if (scattered(*this)) facts.emplace_back(mesh_like ? "a badly numbered mesh" : "scattered columns");
   return join(facts, ", ");
 }
 

@@ -42,9 +42,8 @@ class Contest {
 
   /// `bytes` is about what the challenger will hold.
   void challenge(const Spec& spec, double bytes) {
-    const auto csr_bytes = static_cast<double>(12 * a_.nnz() + 8 * a_.rows);
     const double room =
-        std::max(kMostMemory * csr_bytes, kAlwaysAllowedBytes) - static_cast<double>(x_.bytes() + y_.bytes());
+        std::max(kMostMemory * csr_bytes(a_), kAlwaysAllowedBytes) - static_cast<double>(x_.bytes() + y_.bytes());
     const bool crowded = best_.bytes + bytes > room;
     const double rebuilding = crowded || !best_.prepared.op ? best_.build_seconds : 0;
     // One encoding is always timed, as the budget is meant for that; declining one takes little.
