@@ -2,7 +2,7 @@
 decompressors = [dependency('libarchive', include_type: 'system'), dependency('zlib', include_type: 'system')]
 
 sources_library = static_library('sources',
-  'dense.cpp', 'memory.cpp', 'rows.cpp', 'source.cpp',
+  'cuthill_mckee.cpp', 'dense.cpp', 'memory.cpp', 'ordering.cpp', 'rows.cpp', 'source.cpp',
   'files/assemble.cpp', 'files/byte_stream.cpp', 'files/file_source.cpp', 'files/market_entries.cpp',
   'files/market_header.cpp', 'files/scanner.cpp', 'files/text_file.cpp',
   'generators/catalog.cpp', 'generators/generated_source.cpp', 'generators/mesh.cpp', 'generators/regular.cpp',

@@ -3,6 +3,7 @@
 #include "runtime/plan/grid.hpp"
 #include "runtime/plan/halo_split.hpp"
 #include "runtime/plan/partition.hpp"
+#include "runtime/plan/portrait.hpp"
 #include "runtime/sources/source.hpp"
 #include "tests/support/matrices.hpp"
 
@@ -52,6 +53,43 @@ TEST(HaloSplit, NumbersColumnsPastThirtyTwoBits) {
 
 TEST(Partition, FollowsWeights) {
   EXPECT_THAT(balance_buckets({10, 10, 10, 10, 40}, 100, 450, {3, 1, 4}).edges, ElementsAre(0, 300, 400, 450));
+}
+
+TEST(Portrait, OfASmallMatrixIsTheMatrix) {
+  Portrait portrait = portray({matrix_of(2, 3, {{0, 0, 1}, {0, 1, 1}, {0, 2, 1}, {1, 1, 1}})}, 0, {2, 3});
+  portrait.trim();
+  EXPECT_EQ(portrait.grid_rows, 2);
+  EXPECT_THAT(portrait.cells, ElementsAre(1, 1, 1, 0, 1, 0));
+  EXPECT_THAT(portrait.lengths, ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(portrait.rows_of_length, ElementsAre(1, 0, 1, 0));
+
+  Portrait nothing = portray({}, 0, {0, 5});
+  nothing.trim();
+  EXPECT_TRUE(nothing.cells.empty() && nothing.lengths.empty() && nothing.rows_of_length.empty());
+}
+
+TEST(Portrait, SharesAddUpToAPlainCount) {
+  for (const char* spec : {"rmat:scale=13", "uniform:n=6001,row=3"}) {
+    const auto source = open_source(spec);
+    const Csr a = source->read_all();
+    Portrait rest = portray({copy_rows(a.view(), {1000, a.rows})}, 1000, source->shape());
+    const Portrait top = portray({copy_rows(a.view(), {0, 1000})}, 0, source->shape());
+    for (int64_t row = 0; row < a.rows; ++row) {
+      --rest.rows_of_length[std::ranges::upper_bound(top.lengths, a.view().length(row)) - top.lengths.begin() - 1];
+      for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k)
+        --rest.cells[row * 64 / a.rows * 64 + int64_t{a.col[k]} * 64 / a.cols];
+    }
+    for (const auto list : {&Portrait::cells, &Portrait::rows_of_length})
+      for (size_t i = 0; i < (top.*list).size(); ++i) ASSERT_EQ((top.*list)[i] + (rest.*list)[i], 0) << spec;
+  }
+}
+
+TEST(Portrait, PlacesColumnsPastThirtyTwoBits) {
+  const auto source = open_source("stencil7:n=2000");
+  const int64_t row = source->shape().rows / 64 * 48;  // first in its cell, so the plane below is in the cell before
+  const Portrait portrait = portray(source->read_wide({row, row + 1}), row, source->shape());
+  EXPECT_EQ(portrait.cells[48 * 64 + 47], 1);
+  EXPECT_EQ(portrait.cells[48 * 64 + 48], 4);
 }
 
 TEST(Grid, IsTheSquarest) {

@@ -1,4 +1,5 @@
 test('sources',
-  executable('test-sources', 'dense_test.cpp', 'generators_test.cpp', 'market_test.cpp', 'public_data_test.cpp',
+  executable('test-sources', 'dense_test.cpp', 'generators_test.cpp', 'market_test.cpp', 'ordering_test.cpp',
+    'public_data_test.cpp',
     dependencies: [test_support, sources, decompressors], kwargs: test_program),
   kwargs: test_run)
