@@ -7,6 +7,7 @@
 #include "kernels/formats/csc/csc.hpp"
 #include "kernels/formats/csr/csr.hpp"
 #include "kernels/formats/packed/packed.hpp"
+#include "kernels/formats/panels/panels.hpp"
 #include "kernels/formats/sell/sell.hpp"
 #include "kernels/tuner/tuner.hpp"
 
@@ -23,6 +24,7 @@ const std::vector<Variant>& catalog() {
       packed_variant(),
       diagonals_variant(),
       bins_variant(),
+      panels_variant(),
       auto_variant(),
   };
   return variants;

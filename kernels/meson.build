@@ -4,7 +4,8 @@ formats = {
   'bins': ['format', 'tiles'],
   'csc': ['format'],
   'csr': ['format'],
-  'packed': ['format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
+  'packed': ['entries', 'format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
+  'panels': ['format'],
   'sell': ['format'],
 }
 
@@ -41,12 +42,13 @@ endforeach
 
 kernels_library = static_library('kernels',
   format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
+  'core/block.cpp', 'core/breadth_first.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
   'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp', 'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)
 
-library = shared_library('spmvlab', 'library/c_api.cpp', 'library/updatable.cpp',
+library = shared_library('spmvlab', 'library/block_path.cpp', 'library/c_api.cpp', 'library/updatable.cpp',
   dependencies: kernels, version: meson.project_version(), install: true,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'library/exports.map',
   link_depends: 'library/exports.map')

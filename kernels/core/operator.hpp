@@ -38,13 +38,18 @@ struct Traffic {
 /// Scratch memory for one product at a time.
 class Workspace {
  public:
-  double* reserve(int64_t words) {
-    if (words > words_.size()) words_ = Buffer<double>(words);
-    return words_.data();
-  }
+  double* reserve(int64_t words) { return grow(words_, words); }
+  /// Apart from that, room for vectors that an operator needs laid out in another way.
+  double* reserve_copies(int64_t words) { return grow(copies_, words); }
 
  private:
+  static double* grow(Buffer<double>& buffer, int64_t words) {
+    if (words > buffer.size()) buffer = Buffer<double>(words);
+    return buffer.data();
+  }
+
   Buffer<double> words_;
+  Buffer<double> copies_;
 };
 
 /// Called now and then during a product, on the calling thread: a chance to make MPI progress.
@@ -52,6 +57,8 @@ using Poll = std::function<void()>;
 
 /// Arrays that hold an operator's values as doubles, and else only padding; nothing if some are kept in another way.
 using ValueArrays = std::optional<std::vector<std::span<double>>>;
+
+using EntryVisitor = std::function<void(int64_t row, int64_t col, double value)>;
 
 /// A prepared matrix. It is immutable, so any number of threads may multiply by it, each with its own Workspace.
 class Operator {
@@ -61,6 +68,12 @@ class Operator {
   /// Runs on the caller's OpenMP team, of any size, and gives the same bits every time.
   virtual void multiply(const Product& product, Workspace& workspace, const Poll& poll) const = 0;
   virtual Traffic traffic() const = 0;
+  /// Whether it has `multiply_panel`. `multiply_block` serves any operator.
+  virtual bool takes_panels() const { return false; }
+  /// The product for several vectors, with A read once.
+  virtual void multiply_panel(const Product&, const Panel&, Workspace&, const Poll&) const {}
+  /// Gives back the matrix, in any order; false if this operator cannot.
+  virtual bool list_entries(const EntryVisitor&) const { return false; }
   /// For the owner, who may overwrite the values while nobody multiplies.
   virtual ValueArrays value_arrays() { return std::nullopt; }
 };

@@ -17,7 +17,14 @@ class StagedOperator final : public Operator {
   }
 
   void multiply(const Product& product, Workspace& workspace, const Poll& poll) const override {
-    const Call call{product, workspace.reserve(scratch_words_), poll ? &poll : nullptr};
+    multiply_panel(product, {}, workspace, poll);
+  }
+
+  bool takes_panels() const override { return for_all_parts(&Part::takes_panels); }
+
+  void multiply_panel(const Product& product, const Panel& panel, Workspace& workspace,
+                      const Poll& poll) const override {
+    const Call call{product, workspace.reserve(scratch_words_), poll ? &poll : nullptr, panel};
     if (!threaded_) {
       run_share(call, 0, 1);
       return;
@@ -45,7 +52,18 @@ class StagedOperator final : public Operator {
     return all;
   }
 
+  bool list_entries(const EntryVisitor& visit) const override {
+    return for_all_parts([&](const Part& part) { return part.list_entries(visit); });
+  }
+
  private:
+  bool for_all_parts(const std::function<bool(const Part&)>& holds) const {
+    for (const Stage& stage : stages_)
+      for (const auto& part : stage)
+        if (!holds(*part)) return false;
+    return true;
+  }
+
   void run_share(Call call, size_t thread, size_t team) const {
     if (thread != 0) call.polling = nullptr;
     for (const Stage& stage : stages_) {
@@ -63,17 +81,22 @@ class StagedOperator final : public Operator {
 
 class FunctionPart final : public Part {
  public:
-  FunctionPart(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values)
-      : traffic_(traffic), work_(std::move(work)), values_(std::move(values)) {}
+  FunctionPart(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values, EntryLister list)
+      : traffic_(traffic), work_(std::move(work)), values_(std::move(values)), list_(std::move(list)) {}
 
   void run(const Call& call) const override { work_(call); }
   Traffic traffic() const override { return traffic_; }
   ValueArrays value_arrays() override { return values_; }
+  bool list_entries(const EntryVisitor& visit) const override {
+    if (list_) list_(visit);
+    return true;
+  }
 
  private:
   Traffic traffic_;
   std::function<void(const Call&)> work_;
   ValueArrays values_;
+  EntryLister list_;
 };
 
 // A row costs about as much as two entries: its loop must start, and its result be stored.
@@ -81,8 +104,9 @@ int64_t work_before(const CsrView& a, int64_t row) { return a.start[row] + 2 * r
 
 }  // namespace
 
-std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values) {
-  return std::make_unique<FunctionPart>(traffic, std::move(work), std::move(values));
+std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values,
+                                     EntryLister list) {
+  return std::make_unique<FunctionPart>(traffic, std::move(work), std::move(values), std::move(list));
 }
 
 std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scratch_words) {

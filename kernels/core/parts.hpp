@@ -17,6 +17,7 @@ struct Call {
   Product product;
   double* scratch = nullptr;
   const Poll* polling = nullptr;
+  Panel panel = {};  ///< of one vector, unless the part takes panels
 
   void poll() const {
     if (polling != nullptr) (*polling)();
@@ -30,11 +31,15 @@ class Part {
   virtual void run(const Call& call) const = 0;
   virtual Traffic traffic() const = 0;
   virtual ValueArrays value_arrays() { return std::nullopt; }
+  virtual bool takes_panels() const { return false; }
+  virtual bool list_entries(const EntryVisitor&) const { return false; }
 };
+
+using EntryLister = std::function<void(const EntryVisitor&)>;
 
 /// A part that is just a function.
 std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work,
-                                     ValueArrays values = ValueArrays(std::in_place));
+                                     ValueArrays values = ValueArrays(std::in_place), EntryLister list = {});
 
 using Stage = std::vector<std::unique_ptr<Part>>;
 

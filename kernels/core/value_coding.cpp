@@ -14,6 +14,15 @@ bool is_exact_float(double value) {
 
 }  // namespace
 
+std::optional<double> decode_value(Coding coding, const std::byte* codes, int lane, const double* table) {
+  double value = kPadding;
+  if (coding == Coding::full) value = reinterpret_cast<const double*>(codes)[lane];
+  if (coding == Coding::single) value = reinterpret_cast<const float*>(codes)[lane];
+  if (coding == Coding::table) value = table[static_cast<int>(codes[lane])];
+  if (coding == Coding::flag) value = table[static_cast<int>(*codes >> lane) & 1];
+  return bits_of(value) == bits_of(kPadding) ? std::nullopt : std::optional(value);
+}
+
 ValueCoder::ValueCoder(bool may_shorten, bool may_use_table)
     : dictionary_(may_use_table ? 256 : 2), few_(may_shorten), short_(may_shorten) {
   dictionary_.code(kPadding);

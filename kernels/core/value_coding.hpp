@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "kernels/core/structure.hpp"
 #include "kernels/simd/lanes.hpp"
@@ -20,6 +21,9 @@ constexpr int vector_bytes(Coding coding) {
   constexpr int kBytes[kCodings] = {8 * kLanes, 4 * kLanes, kLanes, 1};
   return kBytes[static_cast<int>(coding)];
 }
+
+/// Lane `lane` of the vector at `codes`; empty for padding. Kernels use a Decoder.
+std::optional<double> decode_value(Coding coding, const std::byte* codes, int lane, const double* table);
 
 /// Is shown some values, picks a coding that holds them all, and then encodes them.
 class ValueCoder {

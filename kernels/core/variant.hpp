@@ -23,6 +23,7 @@ struct Target {
   int64_t last_cache_bytes = last_level_cache_bytes();
   std::function<double()> clock_seconds = omp_get_wtime;
   std::vector<double> weights = {};  ///< each part's speed; empty if they are alike
+  int64_t vectors = 1;               ///< in the products to come, side by side
 };
 
 /// A row of the catalog.

@@ -5,13 +5,13 @@
 #include <mutex>
 
 #include "kernels/core/error.hpp"
-#include "kernels/core/parallel.hpp"
-#include "kernels/library/updatable.hpp"
+#include "kernels/library/block_path.hpp"
 
 struct spmvlab_matrix {
   int64_t rows;
   int64_t cols;
   spmvlab::Updatable matrix;
+  spmvlab::BlockPath blocks = {};
   std::mutex mutex = {};
   std::list<spmvlab::Workspace> idle = {};  ///< one for each product that has ever run at the same time as others
 };
@@ -44,22 +44,17 @@ void check_vectors(const double* x, int64_t x_size, const double* y, int64_t y_s
   require(x_size == 0 || y_size == 0 || before(x + x_size, y) || before(y + y_size, x), "x and y overlap");
 }
 
-void multiply(spmvlab_matrix& a, const Product& product) {
+template <class Use>
+void with_workspace(spmvlab_matrix& a, const Use& use) {
   std::list<Workspace> mine;
   {
     const std::scoped_lock lock(a.mutex);
     if (!a.idle.empty()) mine.splice(mine.end(), a.idle, a.idle.begin());
   }
   if (mine.empty()) mine.emplace_back();
-  a.matrix.prepared().op->multiply(product, mine.front(), {});
+  use(mine.front());
   const std::scoped_lock lock(a.mutex);
   a.idle.splice(a.idle.begin(), mine);
-}
-
-void copy_strided(const double* from, int64_t from_stride, double* to, int64_t to_stride, int64_t count) {
-  for_each_share(count, [&](Range share) {
-    for (int64_t i = share.begin; i < share.end; ++i) to[i * to_stride] = from[i * from_stride];
-  });
 }
 
 }  // namespace
@@ -80,7 +75,8 @@ int spmvlab_multiply(spmvlab_matrix* a, double alpha, const double* x, double be
   return guarded([&] {
     require(a != nullptr, "the matrix is null");
     check_vectors(x, a->cols, y, a->rows);
-    multiply(*a, {alpha, x, beta, y});
+    with_workspace(
+        *a, [&](Workspace& workspace) { a->matrix.prepared().op->multiply({alpha, x, beta, y}, workspace, {}); });
   });
 }
 
@@ -98,19 +94,13 @@ int spmvlab_multiply_block(spmvlab_matrix* a, int64_t k, int row_major, double a
         check_vectors(x + v * ldx, a->cols, y + w * ldy, a->rows);
         ++(std::less<>()(x + v * ldx, y + w * ldy) ? v : w);
       }
-      for (int64_t v = 0; v < k; ++v) multiply(*a, {alpha, x + v * ldx, beta, y + v * ldy});
-      return;
+    } else {
+      // X and Y may be different columns of one array, so only their first rows are known not to overlap.
+      check_vectors(x, a->cols > 0 ? k : 0, y, a->rows > 0 ? k : 0);
     }
-    // X and Y may be different columns of one array, so only their first rows are known not to overlap.
-    check_vectors(x, a->cols > 0 ? k : 0, y, a->rows > 0 ? k : 0);
-    Buffer<double> one_x(a->cols);
-    Buffer<double> one_y(a->rows);
-    for (int64_t v = 0; v < k; ++v) {
-      copy_strided(x + v, ldx, one_x.data(), 1, a->cols);
-      if (beta != 0) copy_strided(y + v, ldy, one_y.data(), 1, a->rows);
-      multiply(*a, {alpha, one_x.data(), beta, one_y.data()});
-      copy_strided(one_y.data(), 1, y + v, ldy, a->rows);
-    }
+    const Block block{a->rows, a->cols, k, row_major != 0, ldx, ldy};
+    const Operator& op = a->blocks.operator_for(a->matrix, block);
+    with_workspace(*a, [&](Workspace& workspace) { multiply_block(op, {alpha, x, beta, y}, block, workspace, {}); });
   });
 }
 
@@ -118,6 +108,7 @@ int spmvlab_update_values(spmvlab_matrix* a, const int64_t* row_start, const int
   return guarded([&] {
     require(a != nullptr, "the matrix is null");
     a->matrix.update({a->rows, a->cols, row_start, col, val});
+    a->blocks.forget();
   });
 }
 

@@ -74,12 +74,11 @@ void Updatable::encode_again(const CsrView& a) {
     next = Kernel::parse(prepared_.spec).prepare(a, target_);
     next.why = prepared_.why;
   } catch (const Unsuitable&) {
-    next = Kernel::parse(kernel_.spec.name == "auto" ? kernel_.spec.str() : "auto").prepare(a, target_);
+    next = Kernel::parse(is_tuned() ? kernel_.spec.str() : "auto").prepare(a, target_);
   }
   // Values that no longer repeat can make another encoding the best, or make this one fit for copying into.
   const int64_t growth = next.op->traffic().resident_bytes - old_bytes;
-  if (growth > old_bytes / 4 && kernel_.spec.name == "auto" && next.spec == prepared_.spec)
-    next = kernel_.prepare(a, target_);
+  if (growth > old_bytes / 4 && is_tuned() && next.spec == prepared_.spec) next = kernel_.prepare(a, target_);
   traced_ = growth <= old_bytes / 64 && next.spec == prepared_.spec && blocks_.empty();
   blocks_.clear();
   sources_ = {};

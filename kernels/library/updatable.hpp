@@ -18,6 +18,10 @@ class Updatable {
   /// `a` must have the pattern that was first given. After an exception the old values still hold.
   void update(const CsrView& a);
   const Prepared& prepared() const { return prepared_; }
+  const Kernel& kernel() const { return kernel_; }
+  const Target& target() const { return target_; }
+  bool is_tuned() const { return kernel_.spec.name == "auto"; }
+  int64_t nnz() const { return nnz_; }
 
  private:
   struct Block {

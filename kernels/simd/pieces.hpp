@@ -50,13 +50,23 @@ template <int kRun, class Piece, class Use>
 }
 
 template <class Piece>
-[[gnu::always_inline]] inline void add_to(double* to, Piece a) {
-  a += load_piece<kLanesOf<Piece>>(to);
+[[gnu::always_inline]] inline void store_piece(double* to, Piece a) {
   if constexpr (kLanesOf<Piece> == 1) {
     *to = a;
   } else {
     std::memcpy(to, &a, sizeof a);
   }
+}
+
+/// `stream` for a piece of two or more lanes.
+template <class Piece>
+[[gnu::always_inline]] inline void stream_piece(double* to, Piece a) {
+  for_each_piece<2>(a, 0, [&](int lane, auto pair) { stream(to + lane, pair); });
+}
+
+template <class Piece>
+[[gnu::always_inline]] inline void add_to(double* to, Piece a) {
+  store_piece(to, a + load_piece<kLanesOf<Piece>>(to));
 }
 
 template <class Piece>

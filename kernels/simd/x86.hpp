@@ -23,6 +23,7 @@ inline __m128d half(__m256d a, int which) {
   return which == 0 ? _mm256_castpd256_pd128(a) : _mm256_extractf128_pd(a, 1);
 }
 
+inline void stream(double* to, __m128d a) { _mm_stream_pd(to, a); }
 inline void stream_four(double* to, __m256d a) {
   _mm_stream_pd(to, half(a, 0));
   _mm_stream_pd(to + 2, half(a, 1));

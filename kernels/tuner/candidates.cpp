@@ -105,9 +105,22 @@ class Model {
   std::vector<Candidate> list_;
 };
 
+/// With several vectors, X and Y are most of the traffic, so what matters is how their rows come and go.
+std::vector<Candidate> panel_candidates(const CsrView& a, const Features& features, const Target& target) {
+  const double bytes = csr_bytes(a) + 8 * static_cast<double>(target.vectors * (a.rows + a.cols));
+  if (bytes < 2 * kSecondLevelBytes * target.parts) return {};
+  const std::string base =
+      bytes > static_cast<double>(target.last_cache_bytes) / 2 ? "panels:from=memory" : "panels:from=cache";
+  std::vector<Candidate> list;
+  for (const char* change : {",order=bfs,ahead=32", ",ahead=32", ""})
+    if (features.mesh_like || *change == 0 || change[1] != 'o') list.push_back({Spec::parse(base + change), 0, 12});
+  return list;
+}
+
 }  // namespace
 
 std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target) {
+  if (target.vectors > 1) return panel_candidates(a, features, target);
   std::vector<Candidate> list = Model(a, features, target).all();
   std::ranges::sort(list, {}, &Candidate::cycles);
   // What binds in cache (misses on x, branches) is harder to foresee than bytes from memory.
@@ -119,7 +132,7 @@ std::vector<Candidate> shortlist(const CsrView& a, const Features& features, con
 std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, const Features& features,
                                                              const Target& target, const Spec& best) {
   std::vector<std::pair<std::string, std::string>> changes;
-  if (!best.has("from")) return changes;
+  if (!best.has("from") || target.vectors > 1) return changes;
   const bool from_memory = best.text("from") == "memory";
   // Near the size of the last cache, only timing can tell where the encoded matrix will be read from.
   const double cached = static_cast<double>(target.last_cache_bytes) * (features.few_values ? 8 : 2);

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "kernels/catalog.hpp"
+#include "kernels/core/block.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/tuner/candidates.hpp"
@@ -22,16 +23,16 @@ constexpr double kProductsToEncode = 25;
 constexpr double kMostMemory = 1.6;
 constexpr double kAlwaysAllowedBytes = 16 << 20;
 
-constexpr const char* kPlain = "csr-scalar";
+const char* plain_kernel(const Target& target) { return target.vectors > 1 ? "panels" : "csr-scalar"; }
 
 /// Keeps the fastest operator so far, and lets others challenge it.
 class Contest {
  public:
   Contest(const CsrView& a, const Target& target, int64_t calls)
-      : a_(a), target_(target), began_(now()), x_(a.cols), y_(a.rows) {
-    for_each_share(a.cols, [&](Range share) { std::fill_n(x_.data() + share.begin, share.size(), 1); });
-    for_each_share(a.rows, [&](Range share) { std::fill_n(y_.data() + share.begin, share.size(), 0); });
-    best_ = build(Kernel::parse(kPlain));
+      : a_(a), target_(target), began_(now()), x_(a.cols * target.vectors), y_(a.rows * target.vectors) {
+    for_each_share(x_.size(), [&](Range share) { std::fill_n(x_.data() + share.begin, share.size(), 1); });
+    for_each_share(y_.size(), [&](Range share) { std::fill_n(y_.data() + share.begin, share.size(), 0); });
+    best_ = build(Kernel::parse(plain_kernel(target)));
     plain_seconds_ = best_.seconds = fastest_of(*best_.prepared.op, 2);
     budget_ = calls == 0 ? std::max(kMostProducts * plain_seconds_, kAlwaysAllowedSeconds)
                          : std::min(kMostProducts, kSavedByEachCall * static_cast<double>(calls)) * plain_seconds_;
@@ -43,7 +44,7 @@ class Contest {
   /// `bytes` is about what the challenger will hold.
   void challenge(const Spec& spec, double bytes) {
     const double room =
-        std::max(kMostMemory * csr_bytes(a_), kAlwaysAllowedBytes) - static_cast<double>(x_.bytes() + y_.bytes());
+        std::max(kMostMemory * csr_bytes(a_), kAlwaysAllowedBytes) - 8 * static_cast<double>(a_.rows + a_.cols);
     const bool crowded = best_.bytes + bytes > room;
     const double rebuilding = crowded || !best_.prepared.op ? best_.build_seconds : 0;
     // One encoding is always timed, as the budget is meant for that; declining one takes little.
@@ -93,7 +94,7 @@ class Contest {
     const double begin = now();
     Entrant entrant{kernel.prepare(a_, target_)};
     entrant.build_seconds = now() - begin;
-    entrant.bytes = static_cast<double>(entrant.prepared.op->traffic().resident_bytes - y_.bytes());
+    entrant.bytes = static_cast<double>(entrant.prepared.op->traffic().resident_bytes - 8 * a_.rows);
     return entrant;
   }
 
@@ -109,7 +110,8 @@ class Contest {
     double fastest = INFINITY;
     for (int sample = 0; sample <= samples; ++sample) {
       const double begin = now();
-      for (int64_t i = 0; i < repeats; ++i) op.multiply({1, x_.data(), 0, y_.data()}, workspace_, {});
+      for (int64_t i = 0; i < repeats; ++i)
+        multiply_block(op, {1, x_.data(), 0, y_.data()}, {a_.rows, a_.cols, target_.vectors}, workspace_, {});
       if (sample > 0) fastest = std::min(fastest, (now() - begin) / static_cast<double>(repeats));
     }
     return fastest;
@@ -132,7 +134,7 @@ class Contest {
 Prepared tune(const CsrView& a, const Spec& spec, const Target& target) {
   const int64_t calls = spec.integer("calls");
   if (a.nnz() == 0 || (calls > 0 && kSavedByEachCall * static_cast<double>(calls) < kProductsToEncode)) {
-    Prepared plain = Kernel::parse(kPlain).prepare(a, target);
+    Prepared plain = Kernel::parse(plain_kernel(target)).prepare(a, target);
     plain.why = a.nnz() == 0 ? "no entries" : "too few calls to repay an encoding";
     return plain;
   }

@@ -1,5 +1,5 @@
 test('kernels',
-  executable('test-kernels', 'conformance_test.cpp', 'core_test.cpp', 'encodings_test.cpp',
+  executable('test-kernels', 'block_test.cpp', 'conformance_test.cpp', 'core_test.cpp', 'encodings_test.cpp',
     dependencies: [test_support, sources], kwargs: test_program),
   kwargs: test_run)
 

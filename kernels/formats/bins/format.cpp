@@ -5,6 +5,25 @@
 namespace spmvlab::bins {
 namespace {
 
+void list_band(const Tiles& tiles, int64_t band, const EntryVisitor& visit) {
+  const Entries& entries = tiles.bands[band];
+  const Bin* bin = tiles.bins.data();
+  for (int64_t v = 0; v < entries.vectors; ++v) {
+    while (entries.destination[v] >= bin->products.end) ++bin;
+    const uint16_t* row = bin->row + (entries.destination[v] - bin->products.begin) * kLanes;
+    for (int lane = 0; lane < kLanes; ++lane)
+      if (const auto value = tiles.value(entries, v, lane))
+        visit(bin->rows.begin + row[lane], (band << tiles.shift) + entries.column[v * kLanes + lane], *value);
+  }
+}
+
+void list_hot(const Tiles& tiles, const Bin& bin, const EntryVisitor& visit) {
+  const uint16_t* row = bin.row + bin.products.size() * kLanes;
+  for (int64_t k = 0; k < bin.hot.vectors * kLanes; ++k)
+    if (const auto value = tiles.value(bin.hot, k / kLanes, static_cast<int>(k % kLanes)))
+      visit(bin.rows.begin + row[k], tiles.hot_columns[bin.hot.column[k]], *value);
+}
+
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto tiles =
       std::make_shared<Tiles>(a, static_cast<int>(spec.integer("tile")), spec.text("hot") == "yes", target);
@@ -44,8 +63,14 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
         call.poll();
       }
     };
+    const auto list = [=](const EntryVisitor& visit) {
+      for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b)
+        list_band(*tiles, b, visit);
+      for (int64_t b = tiles->bins_of_part[part].begin; b < tiles->bins_of_part[part].end; ++b)
+        list_hot(*tiles, tiles->bins[b], visit);
+    };
     stages[0].push_back(
-        part_that_runs(std::exchange(traffic, {}), scatter, std::exchange(arrays, ValueArrays(std::in_place))));
+        part_that_runs(std::exchange(traffic, {}), scatter, std::exchange(arrays, ValueArrays(std::in_place)), list));
     stages[1].push_back(part_that_runs({}, collect));
   }
   return {staged_operator(std::move(stages), sums_at + target.parts * sums_words)};

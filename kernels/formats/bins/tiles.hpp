@@ -16,6 +16,12 @@ class Tiles {
   /// A `shift` of 0 fits the tiles to the matrix. Throws Unsuitable if they would mostly be empty.
   Tiles(const CsrView& a, int shift, bool use_hot_band, const Target& target);
 
+  /// Empty for padding.
+  std::optional<double> value(const Entries& entries, int64_t vector, int lane) const {
+    return decode_value(coder.coding(), entries.values + vector * vector_bytes(coder.coding()), lane,
+                        coder.table().data());
+  }
+
   int shift;
   ValueCoder coder{true, true};
   std::vector<int32_t> hot_columns;  ///< the most used first

@@ -33,6 +33,13 @@ class CsrPart final : public Part {
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
 
+  bool list_entries(const EntryVisitor& visit) const override {
+    for (const CsrChunk& a : chunks_)
+      for (int64_t i = 0; i < a.rows.size(); ++i)
+        for (int64_t k = a.start[i]; k < a.start[i + 1]; ++k) visit(a.rows.begin + i, a.col[k], a.val[k]);
+    return true;
+  }
+
  private:
   CsrKernel kernel_;
   int64_t rows_;

@@ -1,5 +1,6 @@
 #include "kernels/core/error.hpp"
 #include "kernels/core/parts.hpp"
+#include "kernels/formats/packed/entries.hpp"
 #include "kernels/formats/packed/packed.hpp"
 #include "kernels/formats/packed/renumbering.hpp"
 #include "kernels/formats/packed/slices.hpp"
@@ -150,6 +151,11 @@ class PackedPart final : public Part {
   }
 
   ValueArrays value_arrays() override { return value_arrays_; }
+
+  bool list_entries(const EntryVisitor& visit) const override {
+    for (const Window& window : windows_) list_window(window, common_, visit);
+    return true;
+  }
 
  private:
   void (*kernel_)(const Window*, int64_t, const Common&, Product);

@@ -8,17 +8,6 @@ namespace {
 
 enum class Mode { assemble, gather, mirror };
 
-struct Cursor {
-  const std::byte* control;
-  const std::byte* values;
-
-  template <class T>
-  const T* take(int64_t bytes = sizeof(T)) {
-    control += bytes;
-    return reinterpret_cast<const T*>(control - bytes);
-  }
-};
-
 /// Stores the total of each run of lanes.
 template <int kRun>
 void store_totals(Reg* sums, double* to) {

@@ -78,6 +78,18 @@ struct Window {
   const Strip* strips = nullptr;  ///< for each 8 rows; null if there are no diagonals
 };
 
+/// A place in the two streams of a window.
+struct Cursor {
+  const std::byte* control;
+  const std::byte* values;
+
+  template <class T>
+  const T* take(int64_t bytes = sizeof(T)) {
+    control += bytes;
+    return reinterpret_cast<const T*>(control - bytes);
+  }
+};
+
 /// What the windows of a part share.
 struct Common {
   const Diagonal* patterns = nullptr;

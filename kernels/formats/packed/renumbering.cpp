@@ -2,57 +2,16 @@
 
 #include <algorithm>
 
+#include "kernels/core/breadth_first.hpp"
 #include "kernels/core/parallel.hpp"
 
 namespace spmvlab::packed {
-namespace {
 
-/// Rows come in no order, so each is asked for ahead: first where it starts, and then its entries.
-void prefetch_rows(const CsrView& a, const int32_t* next, int64_t left, bool with_values) {
-  if (left > 16) __builtin_prefetch(a.start + next[16]);
-  if (left <= 8) return;
-  const int64_t first = a.start[next[8]];
-  for (const int64_t k : {first, first + 15}) __builtin_prefetch(a.col + k);
-  for (int64_t k = first; with_values && k < first + 24; k += 8) __builtin_prefetch(a.val + k);
-}
-
-/// Appends to `order` all that can be reached from `root` and is not yet `seen`.
-int64_t search(const CsrView& a, int32_t root, int32_t* order, int64_t found, std::vector<uint64_t>& seen) {
-  const auto visit = [&](int32_t vertex) {
-    const uint64_t bit = uint64_t{1} << (vertex & 63);
-    if ((seen[vertex >> 6] & bit) != 0) return;
-    seen[vertex >> 6] |= bit;
-    order[found++] = vertex;
-  };
-  int64_t next = found;
-  for (visit(root); next < found; ++next) {
-    prefetch_rows(a, order + next, found - next, false);
-    std::for_each(a.col + a.start[order[next]], a.col + a.start[order[next] + 1], visit);
-  }
-  return found;
-}
-
-}  // namespace
-
-Renumbering::Renumbering(const CsrView& a) : a_(a), old_of_new_(a.rows), new_of_old_(a.rows), start_(a.rows + 1) {
-  // A first search ends at the rim. Levels that grow from there are narrower than those around the middle.
-  std::vector<uint64_t> seen(ceil_div(a.rows, 64));
-  int64_t found = 0;
-  if (a.rows > 0) {
-    const int32_t rim = old_of_new_[search(a, 0, old_of_new_.data(), 0, seen) - 1];
-    std::ranges::fill(seen, 0);
-    found = search(a, rim, old_of_new_.data(), 0, seen);
-  }
-  for (int32_t root = 0; found < a.rows; ++root) found = search(a, root, old_of_new_.data(), found, seen);
-
+Renumbering::Renumbering(const CsrView& a)
+    : a_(a), old_of_new_(breadth_first_order(a)), new_of_old_(a.rows), start_(starts_in_order(a, old_of_new_)) {
   for_each_share(a.rows, [&](Range share) {
-    for (int64_t row = share.begin; row < share.end; ++row) {
-      new_of_old_[old_of_new_[row]] = static_cast<int32_t>(row);
-      start_[row + 1] = a.length(old_of_new_[row]);
-    }
+    for (int64_t row = share.begin; row < share.end; ++row) new_of_old_[old_of_new_[row]] = static_cast<int32_t>(row);
   });
-  start_[0] = 0;
-  for (int64_t row = 0; row < a.rows; ++row) start_[row + 1] += start_[row];
 }
 
 void Renumbering::fetch(int64_t first, std::span<Row> rows, Leftovers& room) const {
@@ -106,7 +65,11 @@ std::unique_ptr<Operator> Renumbering::surround(Stage parts, Isa isa) {
     stages[1].push_back(part_that_runs(
         part->traffic(),
         [=](const Call& call) { part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling}); },
-        part->value_arrays()));
+        part->value_arrays(),
+        [=](const EntryVisitor& visit) {
+          part->list_entries(
+              [&](int64_t row, int64_t col, double value) { visit((*old_of_new)[row], (*old_of_new)[col], value); });
+        }));
     stages[2].push_back(part_that_runs(moved, [=](const Call& call) {
       permute(new_of_old->data(), share, {call.product.alpha, call.scratch + y_at, call.product.beta, call.product.y});
     }));

@@ -1,0 +1,25 @@
+// Products with several vectors, for any operator and either layout.
+#pragma once
+
+#include "kernels/core/operator.hpp"
+
+namespace spmvlab {
+
+/// The shape of Y = A X.
+struct Block {
+  int64_t rows;  ///< of A
+  int64_t cols;
+  int64_t vectors;
+  bool row_major = true;
+  int64_t ldx = vectors;
+  int64_t ldy = vectors;
+};
+
+/// An operator that takes panels wants rows, and any other wants columns; vectors in the other layout are copied.
+void multiply_block(const Operator& op, const Product& product, const Block& block, Workspace& workspace,
+                    const Poll& poll);
+
+/// What that moves, apart from reading X once. `one` is the operator's traffic for one vector.
+Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block);
+
+}  // namespace spmvlab

@@ -1,0 +1,92 @@
+// Products with several vectors, and operators that give their matrix back.
+#include "kernels/core/block.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "kernels/catalog.hpp"
+#include "kernels/core/error.hpp"
+#include "kernels/core/reference.hpp"
+#include "tests/support/matrices.hpp"
+
+namespace spmvlab {
+namespace {
+
+/// Calls `check` for random matrices that the kernel takes, on each instruction set in turn.
+void for_random_operators(const std::string& spec, int count,
+                          const std::function<void(const Csr&, const Operator&, std::mt19937_64&)>& check) {
+  std::mt19937_64 random(5);
+  for (int taken = 0; taken < count;) {
+    const Csr a = test::random_matrix(random);
+    const auto isa = static_cast<Isa>(taken % (static_cast<int>(usable_isa()) + 1));
+    try {
+      const Prepared prepared = Kernel::parse(spec).prepare(a.view(), {.parts = 1 + taken % 4, .isa = isa});
+      SCOPED_TRACE(spec + ", matrix " + std::to_string(taken++));
+      check(a, *prepared.op, random);
+    } catch (const Unsuitable&) {
+      continue;
+    }
+  }
+}
+
+void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
+  const auto k = static_cast<int64_t>(1 + random() % (a.cols > 2000 ? 9 : 70));
+  const bool row_major = random() % 3 != 0;
+  const int64_t gap = random() % 2 == 0 ? 0 : 3;
+  const Block block{a.rows, a.cols, k, row_major, (row_major ? k : a.cols) + gap, (row_major ? k : a.rows) + gap};
+  const auto at = [&](int64_t i, int64_t v, int64_t ld) { return row_major ? i * ld + v : v * ld + i; };
+  const double beta = random() % 2 == 0 ? 0 : -1.5;
+  constexpr double kUntouched = 77;
+  Buffer<double> x((row_major ? a.cols : k) * block.ldx, NAN);
+  Buffer<double> y((row_major ? a.rows : k) * block.ldy, kUntouched);
+  for (int64_t v = 0; v < k; ++v) {
+    for (int64_t j = 0; j < a.cols; ++j) x[at(j, v, block.ldx)] = test_value(j, v);
+    for (int64_t i = 0; i < a.rows; ++i) y[at(i, v, block.ldy)] = beta == 0 ? NAN : test_value(i, 99 + v);
+  }
+  Workspace workspace;
+  multiply_block(op, {0.5, x.data(), beta, y.data()}, block, workspace, {});
+
+  for (int64_t v = 0; v < k; ++v) {
+    std::vector<double> one(a.rows);
+    for (int64_t i = 0; i < a.rows; ++i) one[i] = std::exchange(y[at(i, v, block.ldy)], kUntouched);
+    const Reference reference(
+        a.view(), 0.5, [&](int64_t j) { return test_value(j, v); }, beta,
+        [&](int64_t i) { return test_value(i, 99 + v); });
+    ASSERT_EQ(reference.first_mismatch(one.data()), std::nullopt) << "vector " << v << " of " << k;
+  }
+  EXPECT_EQ(std::ranges::count(y, kUntouched), y.size());
+}
+
+TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
+  for (const char* spec :
+       {"panels", "panels:from=memory,ahead=9", "panels:order=bfs,from=memory", "csr-scalar", "bins"})
+    for_random_operators(spec, 60, check_block);
+}
+
+TEST(Block, CountsTheMatrixOnceOnlyForPanels) {
+  const Traffic one = Traffic::reading(1000) + Traffic::storing(80);
+  EXPECT_EQ(block_traffic(one, true, {10, 20, 4}).bytes(), 1000 + 4 * 160);
+  EXPECT_EQ(block_traffic(one, false, {10, 20, 4, false, 20, 10}).bytes(), 4 * (1000 + 160));
+  EXPECT_EQ(block_traffic(one, false, {10, 20, 4}).bytes(), 4 * (1000 + 160 + 3 * 240));
+  EXPECT_EQ(block_traffic(one, false, {10, 20, 1}).bytes(), one.bytes());
+}
+
+TEST(Entries, ComeBackFromWhateverAutoMayChoose) {
+  for (const char* spec : {"csr-scalar", "panels:order=bfs", "panels", "bins", "bins:tile=6",
+                           "packed:from=memory,sigma=64", "packed:bands=3", "packed:triangles=one",
+                           "packed:order=bfs,triangles=one", "diagonals:fill=2", "diagonals:triangles=one,fill=3"}) {
+    for_random_operators(spec, 40, [](const Csr& a, const Operator& op, std::mt19937_64&) {
+      std::vector<test::Entry> entries;
+      ASSERT_TRUE(
+          op.list_entries([&](int64_t row, int64_t col, double value) { entries.push_back({row, col, value}); }));
+      ASSERT_EQ(std::ssize(entries), a.nnz());
+      const Csr back = test::matrix_of(a.rows, a.cols, entries);
+      EXPECT_TRUE(std::ranges::equal(back.start, a.start) && std::ranges::equal(back.col, a.col) &&
+                  std::ranges::equal(back.val, a.val));
+    });
+  }
+}
+
+}  // namespace
+}  // namespace spmvlab
