@@ -14,7 +14,7 @@ build_info = vcs_tag(output: 'build_info.cpp', fallback: 'no commit',
 
 experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, sources]
 experiments_library = static_library('experiments',
-  'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp',
+  'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp', 'config/workloads.cpp',
   'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
   'sweep/cluster.cpp', 'sweep/launch_command.cpp', 'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp',
   'sweep/runner.cpp', build_info,

@@ -92,9 +92,11 @@ Record conclude(const std::vector<Record>& passes) {
         if (again.name == kind.name && again.cores == kind.cores) raise_ceilings(kind, again);
   }
 
-  const double flops = useful_flops(*record.matrix.nnz);
+  const auto product = product_size(record);
+  if (!product) return record;
+  const double flops = product->useful_flops();
   record.gflops = flops / *record.seconds.median / 1e9;
-  record.traffic.mu_min = mu_min(record.matrix.rows, record.matrix.cols, *record.matrix.nnz);
+  record.traffic.mu_min = product->mu_min();
   record.traffic.mu_measured = ratio(record.traffic.measured_bytes, kWordBytes * flops);
   record.intensity.model = ratio(1 / kWordBytes, record.traffic.mu_min);
   record.intensity.format = ratio(flops, record.traffic.format_bytes);

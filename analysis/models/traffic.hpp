@@ -9,12 +9,32 @@ namespace spmvlab {
 
 constexpr double kWordBytes = 8;
 
-/// Padding never counts.
-inline double useful_flops(int64_t nnz) { return 2 * static_cast<double>(nnz); }
+/// Every product is Y = A X, for some values of A and some vectors.
+struct ProductSize {
+  double rows, cols, values;
+  double vectors = 1;
 
-/// Each value of A, x and y moved once, and no index. Empty for a matrix with no entries, which takes no flops.
+  /// Padding never counts.
+  double useful_flops() const { return 2 * values * vectors; }
+  /// Each value of A, X and Y moved once, and no index. Empty for a product that takes no flops.
+  Measured mu_min() const {
+    return useful_flops() > 0 ? Measured((values + vectors * (rows + cols)) / useful_flops()) : std::nullopt;
+  }
+};
+
+/// Empty for `shuffle`, which is no product. The dense workloads multiply by absent entries too.
+inline std::optional<ProductSize> product_size(const Record& record) {
+  if (record.workload == "shuffle") return std::nullopt;
+  const auto rows = static_cast<double>(record.matrix.rows);
+  const auto cols = static_cast<double>(record.matrix.cols);
+  const bool dense = record.workload == "gemv" || record.workload == "gemm";
+  return ProductSize{rows, cols, dense ? rows * cols : static_cast<double>(record.matrix.nnz.value_or(0)),
+                     static_cast<double>(record.vectors)};
+}
+
+/// Of a sparse matrix and one vector.
 inline Measured mu_min(int64_t rows, int64_t cols, int64_t nnz) {
-  return nnz > 0 ? Measured(static_cast<double>(nnz + rows + cols) / useful_flops(nnz)) : std::nullopt;
+  return ProductSize{static_cast<double>(rows), static_cast<double>(cols), static_cast<double>(nnz)}.mu_min();
 }
 
 }  // namespace spmvlab

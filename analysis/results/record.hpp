@@ -21,6 +21,13 @@ struct Record {
     std::optional<int64_t> nnz;
     std::optional<bool> few_values;  ///< a pattern, or constant coefficients: at most two distinct values
   };
+  /// What the matrix looks like, in the case's ordering.
+  struct Portrait {
+    int grid_rows = 0, grid_cols = 0;
+    std::vector<int64_t> cells;           ///< the entries in each cell of the grid, row by row
+    std::vector<int64_t> lengths;         ///< a histogram of the rows' lengths: its classes,
+    std::vector<int64_t> rows_of_length;  ///< and the rows in each
+  };
   struct Seconds {
     Measured median, low, high;  ///< of one product; low and high bound a 95% interval
     std::vector<double> samples;
@@ -108,6 +115,8 @@ struct Record {
 
   std::string workload, kernel, mapping, partition, pinning;
   std::string loading = "parallel";
+  std::string ordering = "natural";
+  int vectors = 1;            ///< the columns of X, or of B
   std::string cores = "all";  ///< the kinds of core that may be used
   int ranks = 1;
   int threads = 1;
@@ -117,7 +126,8 @@ struct Record {
   std::vector<std::string> chosen;  ///< where the kernel tunes itself: what it chose, for each rank
   Text why;                         ///< and the reason, on rank 0
 
-  Matrix matrix;
+  Matrix matrix;  ///< for shuffle, the items as one column
+  Portrait portrait;
   Seconds seconds;
   Measured gflops, setup_seconds;
   Measured total_seconds;    ///< load, distribute, set up, one product and collect, each on its slowest rank

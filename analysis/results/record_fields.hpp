@@ -21,6 +21,14 @@ void for_each_field(MaybeConst<Record::Matrix> auto& matrix, auto&& visit) {
   visit("few_values", matrix.few_values);
 }
 
+void for_each_field(MaybeConst<Record::Portrait> auto& portrait, auto&& visit) {
+  visit("grid_rows", portrait.grid_rows);
+  visit("grid_cols", portrait.grid_cols);
+  visit("cells", portrait.cells);
+  visit("lengths", portrait.lengths);
+  visit("rows_of_length", portrait.rows_of_length);
+}
+
 void for_each_field(MaybeConst<Record::Seconds> auto& seconds, auto&& visit) {
   visit("median", seconds.median);
   visit("low", seconds.low);
@@ -143,6 +151,8 @@ void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
   visit("partition", record.partition);
   visit("pinning", record.pinning);
   visit("loading", record.loading);
+  visit("ordering", record.ordering);
+  visit("vectors", record.vectors);
   visit("cores", record.cores);
   visit("ranks", record.ranks);
   visit("threads", record.threads);
@@ -152,6 +162,7 @@ void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
   visit("chosen", record.chosen);
   visit("why", record.why);
   visit("matrix", record.matrix);
+  visit("portrait", record.portrait);
   visit("seconds", record.seconds);
   visit("gflops", record.gflops);
   visit("setup_seconds", record.setup_seconds);

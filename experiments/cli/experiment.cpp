@@ -63,6 +63,7 @@ ExitStatus ExperimentArguments::run(const Config& config) const {
   const std::vector<MatrixPlan> plans = plan_sweep(config, cluster);
   // A fault at the end of the last file must show before anything runs.
   for (const MatrixPlan& plan : plans) {
+    if (!plan.source) continue;
     cluster.require_room_for(*plan.source);
     if (!names_generator(plan.source->identity())) plan.source->read_all();
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "experiments/config/values.hpp"
+#include "experiments/config/workloads.hpp"
 #include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
@@ -17,7 +18,8 @@ namespace fs = std::filesystem;
 constexpr uintmax_t kLargestConfigBytes = 16 << 20;
 
 std::vector<std::string> axis_keys() {
-  return {"workload", "matrices", "kernels", "ranks", "threads", "mapping", "partition", "pinning", "cores", "loading"};
+  return {"workload", "matrices", "kernels", "ranks",    "threads", "mapping", "partition",
+          "pinning",  "cores",    "loading", "ordering", "vectors", "items"};
 }
 
 template <class Read>
@@ -38,17 +40,22 @@ std::vector<std::string> flattened(const std::vector<std::vector<std::string>>& 
 }
 
 void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::path& folder, KernelSet& kernels) {
-  if (key == "workload") axes.workloads = each_name(value, key, {"spmv", "power"});
+  if (key == "workload") axes.workloads = each_name(value, key, workload_names());
+  if (key == "ordering") axes.orderings = each_name(value, key, ordering_names());
+  if (key == "vectors")
+    axes.vectors = each(value, [](const Json& item) { return whole_number_of(item, 1, kMostVectors); });
+  if (key == "items") axes.items = each(value, item_count_of);
   if (key == "cores") axes.cores = each(value, cores_of);
   if (key == "loading") axes.loadings = each_name(value, key, loading_names());
   if (key == "ranks") axes.ranks = each(value, ranks_of);
   if (key == "threads") axes.threads = each(value, count_of);
-  if (key == "mapping") axes.mappings = each_name(value, key, mapping_names());
+  if (key == "mapping") axes.mappings = each_name(value, key, all_mapping_names());
   if (key == "partition") axes.partitions = each_name(value, key, partition_names());
   if (key == "pinning") axes.pinnings = each(value, pinning_of);
   if (key == "kernels") {
     axes.kernels = flattened(each(value, specs_of));
-    for (const std::string& spec : axes.kernels) kernels.parse(spec);
+    for (const std::string& spec : axes.kernels)
+      if (!is_gemm_kernel(spec)) kernels.parse(spec);
   }
   if (key == "matrices") {
     axes.matrices = flattened(each(value, [&](const Json& item) { return matrices_of(item, folder); }));
@@ -96,7 +103,6 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
     kernels = KernelSet(config.plugins);
   });
   Axes common;
-  common.kernels = kernels.default_names();
   for_each_key(document, config_keys(), [&](const std::string& key, const Json& value) {
     read_axis(common, key, value, folder_of(key), kernels);
     if (key == "counters") config.counters = name_of(value, "setting", {"auto", "off", "required"});
@@ -116,7 +122,11 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
     } catch (const InputError& error) {
       throw InputError(std::string("sweeps: ") + error.what());
     }
-    if (axes.matrices.empty()) throw InputError("the key 'matrices' is required");
+    for (const std::string& workload : axes.workloads) {
+      if (const Axes own = axes_of(workload, axes, {}); own.matrices.empty() && own.items.empty())
+        throw InputError(workload == "shuffle" ? "the key 'items' is required for shuffle"
+                                               : "the key 'matrices' is required");
+    }
   }
   config.text = document.dump(2, ' ', false, Json::error_handler_t::replace);
   return config;

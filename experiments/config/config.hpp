@@ -12,6 +12,8 @@ namespace spmvlab {
 constexpr int kAll = 0;
 constexpr int kMostRanksOrThreads = 1 << 16;
 constexpr size_t kMostCases = 100'000;
+constexpr int kMostVectors = 1024;
+constexpr int64_t kMostItems = 4'000'000'000;
 
 /// A number of ranks: in all, or for each node or NUMA domain.
 struct RankCount {
@@ -20,18 +22,22 @@ struct RankCount {
   Per per = Per::job;
 };
 
-/// Lists whose product is a set of cases. Every name in them is valid.
+/// Lists whose product is a set of cases. Every name in them is valid. An empty list leaves the choice to the
+/// workload: see `axes_of`.
 struct Axes {
   std::vector<std::string> matrices;  ///< generators' specs and paths
+  std::vector<int64_t> items;
   std::vector<std::string> kernels;
   std::vector<std::string> workloads{"spmv"};
   std::vector<RankCount> ranks{{}};
   std::vector<int> threads{kAll};
-  std::vector<std::string> mappings{"halo"};
+  std::vector<std::string> mappings;
   std::vector<std::string> partitions{"nnz"};
   std::vector<std::string> pinnings{"compact"};
   std::vector<std::string> cores{"all"};
   std::vector<std::string> loadings{"parallel"};
+  std::vector<std::string> orderings{"natural"};
+  std::vector<int> vectors;
 };
 
 struct Config {

@@ -27,6 +27,12 @@ bool is_whole(const Json& value) {
          std::abs(value.get<double>()) < 9e18;
 }
 
+int64_t whole_within(const Json& value, int64_t least, int64_t most) {
+  if (!is_whole(value) || value < least || value > most)
+    expected(fmt::format("a whole number from {} to {}", least, most), value);
+  return value;
+}
+
 std::vector<std::string> files_matching(const std::filesystem::path& folder, const std::string& pattern) {
   std::string literal_folder;
   for (const char letter : folder.string()) {
@@ -60,10 +66,10 @@ double number_of(const Json& value, double least, double most) {
 }
 
 int whole_number_of(const Json& value, int least, int most) {
-  if (!is_whole(value) || value < least || value > most)
-    expected(fmt::format("a whole number from {} to {}", least, most), value);
-  return value;
+  return static_cast<int>(whole_within(value, least, most));
 }
+
+int64_t item_count_of(const Json& value) { return whole_within(value, 0, kMostItems); }
 
 int count_of(const Json& value) {
   if (value == "all") return kAll;

@@ -14,6 +14,7 @@ std::string text_of(const Json& value);
 std::string name_of(const Json& value, const std::string& what, const std::vector<std::string>& valid);
 double number_of(const Json& value, double least, double most);
 int whole_number_of(const Json& value, int least, int most);
+int64_t item_count_of(const Json& value);
 /// A number of ranks or threads, or "all".
 int count_of(const Json& value);
 RankCount ranks_of(const Json& value);

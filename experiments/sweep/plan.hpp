@@ -17,8 +17,9 @@ struct Group {
 };
 
 struct MatrixPlan {
-  std::shared_ptr<const Source> source;
-  std::string name;  ///< unique in the sweep
+  std::shared_ptr<const Source> source;  ///< null for the items of a shuffle
+  std::string name;                      ///< unique in the sweep
+  Shape shape;
   std::vector<Group> groups = {};
   int passes = 1;
 };

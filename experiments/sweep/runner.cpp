@@ -113,7 +113,7 @@ class Runner {
     job.power = config_.power;
     job.first_pass = pass == 0;
     job.plugins = config_.plugins;
-    job.matrix = plan.source->identity();
+    if (plan.source) job.matrix = plan.source->identity();
     job.stop = {config_.stop.precision, config_.stop.max_seconds / plan.passes,
                 std::max<int>(3, ceil_div(config_.stop.least_rounds, plan.passes))};
     job.counters = pass == 0 ? config_.counters : "off";

@@ -10,22 +10,31 @@
 namespace spmvlab {
 namespace {
 
+using MakeWorkload = decltype(&make_sparse_workload);
+
+/// Workloads with the same maker share what it loads.
+MakeWorkload maker_of(const Record& record) {
+  static const std::map<std::string, MakeWorkload> makers{{"spmv", make_sparse_workload},
+                                                          {"spmm", make_sparse_workload},
+                                                          {"gemv", make_sparse_workload},
+                                                          {"power", make_sparse_workload}};
+  return makers.at(record.workload);
+}
+
 class Pass {
  public:
   Pass(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter)
-      : job_(job),
-        crew_(crew),
-        reporter_(reporter),
-        probes_(make_probes(crew)),
-        counters_(crew, support),
-        workload_(make_sparse_workload(crew, job, reporter.scratch_file)) {
+      : job_(job), crew_(crew), reporter_(reporter), probes_(make_probes(crew)), counters_(crew, support) {
+    for (const Record& record : job.cases)
+      if (auto& workload = workloads_[maker_of(record)]; !workload)
+        workload = maker_of(record)(crew, job, reporter.scratch_file);
     // Threads that take turns on a CPU have no ceiling to speak of.
     if (!crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
   }
 
   void run() {
     for (int index = 0; index < std::ssize(job_.cases); ++index) {
-      if (!ready_.empty() && memory_is_short()) time_ready_cases();
+      if (!ready_.empty() && memory_is_short(job_.cases[index])) time_ready_cases();
       admit(index);
     }
     time_ready_cases();
@@ -39,8 +48,10 @@ class Pass {
     Traffic traffic = {};
   };
 
-  bool memory_is_short() const {
-    return crew_.world.any(crew_.node.sum(workload_->bytes_to_prepare()) > free_memory_bytes());
+  Workload& workload_of(const Record& record) const { return *workloads_.at(maker_of(record)); }
+
+  bool memory_is_short(const Record& next) const {
+    return crew_.world.any(crew_.node.sum(workload_of(next).bytes_to_prepare()) > free_memory_bytes());
   }
 
   void finish(Ready& ready, const std::string& status, const Text& reason) {
@@ -55,7 +66,7 @@ class Pass {
     reporter_.enter(index);
     Ready ready{index, job_.cases[index], nullptr};
     try {
-      ready.trial = workload_->prepare(ready.record);
+      ready.trial = workload_of(ready.record).prepare(ready.record);
     } catch (const AgreedFailure& failure) {
       const bool declined = dynamic_cast<const Unsuitable*>(&failure.error()) != nullptr;
       finish(ready, declined ? "skipped" : "failed", failure.error().what());
@@ -109,7 +120,8 @@ class Pass {
       finish(ready_[i], "ok", std::nullopt);
     }
     ready_.clear();
-    workload_->release();
+    // In the order of the cases: that of the makers' addresses may differ between ranks.
+    for (const Record& record : job_.cases) workload_of(record).release();
   }
 
   const Job& job_;
@@ -117,7 +129,7 @@ class Pass {
   Reporter& reporter_;
   Probes probes_;
   CrewCounters counters_;
-  std::unique_ptr<Workload> workload_;
+  std::map<MakeWorkload, std::unique_ptr<Workload>> workloads_;
   Record::Roofline ceilings_;
   std::vector<Ready> ready_;
 };

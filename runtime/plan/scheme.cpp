@@ -1,6 +1,24 @@
 #include "runtime/plan/scheme.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace spmvlab {
+
+std::vector<std::string> all_mapping_names() {
+  std::vector<std::string> names = mapping_names();
+  std::ranges::copy(gemm_mapping_names(), std::back_inserter(names));
+  return names;
+}
+
+bool is_gemm_mapping(const std::string& mapping) { return std::ranges::count(gemm_mapping_names(), mapping) > 0; }
+
+std::optional<std::string> why_no_square_grid(int ranks) {
+  const auto side = static_cast<int64_t>(std::sqrt(ranks));
+  if (side * side == ranks) return std::nullopt;
+  return "needs a square number of ranks, not " + std::to_string(ranks) + "; the nearest are " +
+         std::to_string(side * side) + " and " + std::to_string((side + 1) * (side + 1));
+}
 
 std::optional<std::string> why_meaningless(const std::string& workload, const std::string& mapping,
                                            const std::string& partition, const Shape& shape) {

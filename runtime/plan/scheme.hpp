@@ -9,7 +9,14 @@
 
 namespace spmvlab {
 
+/// Those of a matrix and vectors.
 inline std::vector<std::string> mapping_names() { return {"halo", "row", "column", "checkerboard", "arbitrary"}; }
+/// Those of two dense matrices.
+inline std::vector<std::string> gemm_mapping_names() { return {"cannon", "fox"}; }
+std::vector<std::string> all_mapping_names();
+bool is_gemm_mapping(const std::string& mapping);
+
+inline std::vector<std::string> ordering_names() { return {"natural", "random", "rcm"}; }
 inline std::vector<std::string> partition_names() { return {"nnz", "rows", "weighted", "graph"}; }
 inline std::vector<std::string> loading_names() { return {"parallel", "root"}; }
 
@@ -20,6 +27,9 @@ constexpr const char* kOwnMapping = "own";
 inline bool keeps_rows(const std::string& mapping) {
   return mapping == "halo" || mapping == "row" || mapping == kOwnMapping;
 }
+
+/// "needs a square number of ranks...", with the nearest, unless `ranks` is one.
+std::optional<std::string> why_no_square_grid(int ranks);
 
 /// Why this has no meaning, if it has none.
 std::optional<std::string> why_meaningless(const std::string& workload, const std::string& mapping,

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "experiments/config/document.hpp"
+#include "experiments/config/workloads.hpp"
 #include "experiments/sweep/plan.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
@@ -25,6 +26,15 @@ class ConfigTest : public testing::Test {
   }
   std::vector<MatrixPlan> plan(const std::string& text) const {
     return plan_sweep(load(text), {{Topology::synthetic("pack:1 core:4 pu:2")}});
+  }
+  /// The id of each case on a 2x3 matrix and one thread, or the reason why it is skipped.
+  std::vector<std::string> cases(const std::string& keys) const {
+    dir.write("a [b]/m.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 1\n1 1 2\n");
+    std::vector<std::string> all;
+    for (const MatrixPlan& one : plan(R"({"matrices": "m.mtx", "threads": 1, )" + keys + "}"))
+      for (const Group& group : one.groups)
+        for (const Record& record : group.cases) all.push_back(record.reason.value_or(record.case_id));
+    return all;
   }
 
   test::ScratchDir dir;
@@ -66,6 +76,9 @@ TEST_F(ConfigTest, MistakesNameTheFileAndThePlace) {
            {R"({"matrices": "*.mtx"})", "no file matches"},
            {R"({"kernels": ["csr-scaler"]})", "kernels: unknown kernel 'csr-scaler'; did you mean 'csr-scalar'"},
            {R"({"mapping": "hallo"})", "did you mean 'halo'"},
+           {R"({"workload": "shuffle", "matrices": "dense:n=2"})", "'items' is required"},
+           {R"({"vectors": 1025})", "vectors: expected a whole number from 1 to 1024"},
+           {R"({"items": -1})", "items: expected a whole number"},
            {R"({"ranks": 0})", "ranks: expected a whole number"},
            {R"({"threads": 1.5})", "threads: expected a whole number"},
            {R"({"ranks": 1, "ranks": 2})", "given twice"},
@@ -96,12 +109,43 @@ TEST_F(ConfigTest, SkipsLayoutsThatAPinningCannotHold) {
   EXPECT_EQ(plans[0].groups[1].cases[0].status, "skipped");
 }
 
+TEST_F(ConfigTest, NamesOrderingAndVectorsOnlyWhereTheyDiffer) {
+  const std::string rest = "/m/csr-scalar/1x1/halo/nnz/parallel/compact/all";
+  EXPECT_THAT(cases(R"("kernels": "csr-scalar", "vectors": [2, 4], "ordering": ["natural", "random", "rcm"])"),
+              ElementsAre("spmv" + rest, "spmv" + rest + "/random", HasSubstr("needs a square matrix")));
+  EXPECT_THAT(cases(R"("kernels": "csr-scalar", "workload": "spmm", "sweeps": [{}, {"vectors": 1}])"),
+              ElementsAre("spmm" + rest + "/vectors=8", "spmm" + rest));
+}
+
+TEST_F(ConfigTest, AxesThatDoNotApplyCollapse) {
+  const std::string axes = R"("kernels": ["auto", "sell", "scalapack"], "ordering": ["random", "rcm"],
+                              "partition": ["nnz", "graph"], "items": [5, 5], )";
+  EXPECT_THAT(cases(axes + R"("workload": "gemm")"),
+              ElementsAre("gemm/m/blas/1x1/cannon/rows/parallel/compact/all/vectors=3",
+                          "gemm/m/scalapack/1x1/own/rows/parallel/compact/all/vectors=3"));
+  EXPECT_THAT(cases(axes + R"("workload": "shuffle", "mapping": ["row", "fox"], "vectors": 2)"),
+              ElementsAre("shuffle/items=5/buckets/1x1/alltoall/rows/parallel/compact/all"));
+  Axes named;
+  named.kernels = {"auto"};
+  EXPECT_THAT(axes_of("gemv", named, {}).kernels, ElementsAre("dense"));
+  EXPECT_THAT(axes_of("gemv", named, {}).mappings, ElementsAre("row"));
+}
+
+TEST_F(ConfigTest, SkipsWhatHasNoMeaningForAWorkload) {
+  EXPECT_THAT(cases(R"("workload": "gemm", "mapping": ["halo", "fox"], "ranks": 6)"),
+              ElementsAre(HasSubstr("takes cannon, fox"), HasSubstr("the nearest are 4 and 9")));
+  EXPECT_THAT(cases(R"("kernels": ["auto", "blas"], "mapping": "cannon")"),
+              ElementsAre(HasSubstr("no meaning for spmv"), HasSubstr("a kernel of dense products")));
+}
+
 TEST(Schema, KnowsWhatTheProgramKnows) {
   const Json schema = parse_document(test::read_file(test::source_dir() / "configs/schema.json"), "schema");
   std::vector<std::string> keys;
   for (const auto& [key, ignored] : schema["properties"].items()) keys.push_back(key);
   EXPECT_THAT(keys, UnorderedElementsAreArray(config_keys()));
-  EXPECT_EQ(schema["definitions"]["mapping"]["enum"], Json(mapping_names()));
+  EXPECT_EQ(schema["definitions"]["mapping"]["enum"], Json(all_mapping_names()));
+  EXPECT_EQ(schema["definitions"]["workload"]["enum"], Json(workload_names()));
+  EXPECT_EQ(schema["definitions"]["ordering"]["enum"], Json(ordering_names()));
   EXPECT_EQ(schema["definitions"]["partition"]["enum"], Json(partition_names()));
 }
 

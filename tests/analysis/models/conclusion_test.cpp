@@ -29,6 +29,24 @@ TEST(Conclusion, FollowsTheModel) {
   EXPECT_FALSE(record.traffic.mu_measured || record.intensity.measured);
 }
 
+TEST(Conclusion, CountsEachWorkloadsOwnFlopsAndWords) {
+  const auto concluded = [](const char* workload, int vectors) {
+    Record record = pass();
+    record.workload = workload;
+    record.vectors = vectors;
+    record.matrix = {"a", 200, 300, 1000, false};
+    return conclude({record});
+  };
+  EXPECT_DOUBLE_EQ(*concluded("spmm", 4).gflops, 8e-3);
+  EXPECT_DOUBLE_EQ(*concluded("spmm", 4).traffic.mu_min, (1000 + 4 * 500) / 8000.0);
+  EXPECT_DOUBLE_EQ(*concluded("gemv", 1).traffic.mu_min, (60'000 + 500) / 120'000.0);
+  EXPECT_DOUBLE_EQ(*concluded("gemm", 10).gflops, 1.2);
+  EXPECT_DOUBLE_EQ(*concluded("gemm", 10).traffic.mu_min, (60'000 + 3000 + 2000) / 1.2e6);
+  const Record shuffle = concluded("shuffle", 1);
+  EXPECT_EQ(shuffle.seconds.median, 1e-3);
+  EXPECT_FALSE(shuffle.gflops || shuffle.intensity.model || shuffle.intensity.format || shuffle.roofline.efficiency);
+}
+
 TEST(Conclusion, PrefersMeasuredTrafficOnlyInMemory) {
   Record counted = pass();
   counted.traffic.measured_bytes = 16e6;
