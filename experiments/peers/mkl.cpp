@@ -99,12 +99,23 @@ class Mkl {
              SPARSE_DIAG_NON_UNIT};
     if (setting == "unhinted") return;
     // Either call may answer that it has nothing to offer for this matrix, which leaves the handle usable.
-    mkl_sparse_set_mv_hint(a_.get(), SPARSE_OPERATION_NON_TRANSPOSE, kind_, 1'000'000);
+    constexpr int kCalls = 1'000'000;
+    if (a.vectors == 1) {
+      mkl_sparse_set_mv_hint(a_.get(), SPARSE_OPERATION_NON_TRANSPOSE, kind_, kCalls);
+    } else {
+      mkl_sparse_set_mm_hint(a_.get(), SPARSE_OPERATION_NON_TRANSPOSE, kind_, SPARSE_LAYOUT_ROW_MAJOR,
+                             static_cast<int>(a.vectors), kCalls);
+    }
     mkl_sparse_optimize(a_.get());
   }
 
   void multiply(const double* x, double* y) const {
     check(mkl_sparse_d_mv(SPARSE_OPERATION_NON_TRANSPOSE, 1, a_.get(), kind_, x, 0, y), "mkl_sparse_d_mv");
+  }
+
+  int multiply_block(int k, const double* x, int ldx, double* y, int ldy) const {
+    return mkl_sparse_d_mm(SPARSE_OPERATION_NON_TRANSPOSE, 1, a_.get(), kind_, SPARSE_LAYOUT_ROW_MAJOR, x, k, ldx, 0, y,
+                           ldy);
   }
 
   /// MKL does not say how it stores a matrix.
@@ -120,3 +131,9 @@ class Mkl {
 }  // namespace spmvlab::peers
 
 const spmvlab_plugin* spmvlab_plugin_entry() { return spmvlab::peers::describe<spmvlab::peers::Mkl>(); }
+
+int spmvlab_plugin_multiply_block(void* state, int64_t k, const double* x, int64_t ldx, double* y, int64_t ldy) {
+  const int status = static_cast<spmvlab::peers::Mkl*>(state)->multiply_block(
+      static_cast<int>(k), x, static_cast<int>(ldx), y, static_cast<int>(ldy));
+  return status == SPARSE_STATUS_SUCCESS ? SPMVLAB_PLUGIN_OK : SPMVLAB_PLUGIN_FAILED;
+}

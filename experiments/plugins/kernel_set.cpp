@@ -4,7 +4,6 @@
 #include <array>
 
 #include "experiments/build_info.hpp"
-#include "experiments/plugins/plugin.hpp"
 #include "kernels/core/error.hpp"
 
 namespace spmvlab {
@@ -38,7 +37,7 @@ KernelSet::KernelSet(const std::vector<std::string>& plugin_files) {
   default_names_ = names();
   for (const char* name : kPeers) entries_.push_back({{name, "a peer library", {}, {}}, "peer", std::nullopt});
   for (const std::string& file : plugin_files) {
-    const spmvlab_plugin& plugin = load_plugin(file);
+    const Plugin& plugin = load_plugin(file);
     if (std::ranges::count(entries_, &plugin, &Entry::plugin) > 0) continue;
     if (std::ranges::count(names(), plugin.name) > 0)
       throw InputError(file + ": there is already a kernel named '" + plugin.name + "'");

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <spmvlab/plugin.h>
-
 #include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "experiments/plugins/plugin.hpp"
 #include "kernels/catalog.hpp"
 
 namespace spmvlab {
@@ -18,7 +17,7 @@ class KernelSet {
     Variant variant;
     std::string origin;                      ///< builtin, peer or plugin
     std::optional<std::string> unavailable;  ///< why it cannot run here
-    const spmvlab_plugin* plugin = nullptr;
+    const Plugin* plugin = nullptr;
 
     bool distributed() const { return plugin != nullptr && plugin->distributed != 0; }
   };

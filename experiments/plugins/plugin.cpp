@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
+#include "kernels/core/block.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/reference.hpp"
@@ -17,7 +19,7 @@ constexpr const char* kFastest = "fastest";
 
 class PluginOperator final : public Operator {
  public:
-  PluginOperator(const spmvlab_plugin& plugin, const spmvlab_plugin_matrix& a, const char* setting)
+  PluginOperator(const Plugin& plugin, const spmvlab_plugin_matrix& a, const char* setting)
       : plugin_(plugin), rows_(a.rows) {
     const char* reason = nullptr;
     const int status = plugin.prepare(&a, setting, &state_, &reason);
@@ -30,14 +32,22 @@ class PluginOperator final : public Operator {
   PluginOperator& operator=(const PluginOperator&) = delete;
   ~PluginOperator() override { plugin_.release(state_); }
 
-  void multiply(const Product& p, Workspace& workspace, const Poll&) const override {
-    const bool plain = p.alpha == 1 && p.beta == 0;
-    double* sums = p.beta == 0 ? p.y : workspace.reserve(rows_);
-    if (plugin_.multiply(state_, p.x, sums) != SPMVLAB_PLUGIN_OK)
-      throw std::runtime_error("the plug-in's product failed");
-    if (plain) return;
+  void multiply(const Product& p, Workspace& workspace, const Poll& poll) const override {
+    multiply_panel(p, {}, workspace, poll);
+  }
+
+  bool takes_panels() const override { return plugin_.multiply_block != nullptr; }
+
+  void multiply_panel(const Product& p, const Panel& panel, Workspace& workspace, const Poll&) const override {
+    const auto [k, ldx, ldy] = panel;
+    double* sums = p.beta == 0 ? p.y : workspace.reserve(rows_ * ldy);
+    const int status = ldx == 1 && ldy == 1 ? plugin_.multiply(state_, p.x, sums)
+                                            : plugin_.multiply_block(state_, k, p.x, ldx, sums, ldy);
+    if (status != SPMVLAB_PLUGIN_OK) throw std::runtime_error("the plug-in's product failed");
+    if (p.alpha == 1 && p.beta == 0) return;
     for_each_share(rows_, [&](Range share) {
-      for (int64_t row = share.begin; row < share.end; ++row) finish_row(p, p.y + row, sums[row]);
+      for (int64_t at = share.begin * panel.ldy; at < share.end * panel.ldy; at += panel.ldy)
+        for (int64_t v = at; v < at + panel.vectors; ++v) finish_row(p, p.y + v, sums[v]);
     });
   }
 
@@ -47,7 +57,7 @@ class PluginOperator final : public Operator {
   }
 
  private:
-  const spmvlab_plugin& plugin_;
+  const Plugin& plugin_;
   int64_t rows_;
   void* state_ = nullptr;
 };
@@ -61,14 +71,15 @@ std::vector<std::string> settings_of(const spmvlab_plugin& plugin) {
 
 Prepared keep_fastest(std::vector<Prepared> entrants, const spmvlab_plugin_matrix& a,
                       const std::function<double(double)>& slowest) {
-  Buffer<double> x(a.communicator != nullptr ? a.own_cols : a.cols);
+  Buffer<double> x(a.communicator != nullptr ? a.own_cols : a.cols * a.vectors);
   for (int64_t j = 0; j < x.size(); ++j) x[j] = test_value(j);
-  Buffer<double> y(a.rows);
+  Buffer<double> y(a.rows * a.vectors);
   Workspace workspace;
   std::vector<Contender> contenders;
   contenders.reserve(entrants.size());
   for (const Prepared& entrant : entrants)
-    contenders.push_back({[&] { entrant.op->multiply({1, x.data(), 0, y.data()}, workspace, {}); }});
+    contenders.push_back(
+        {[&] { multiply_block(*entrant.op, {1, x.data(), 0, y.data()}, {a.rows, a.cols, a.vectors}, workspace, {}); }});
   const auto samples = time_in_rounds(contenders, {.max_seconds = 0}, [&](const Step& step, int64_t repeats) {
     return slowest(time_here(step, repeats));
   });
@@ -80,7 +91,7 @@ Prepared keep_fastest(std::vector<Prepared> entrants, const spmvlab_plugin_matri
 
 }  // namespace
 
-const spmvlab_plugin& load_plugin(const std::filesystem::path& file) {
+const Plugin& load_plugin(const std::filesystem::path& file) {
   void* library = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw InputError(dlerror());
   const auto entry = reinterpret_cast<decltype(&spmvlab_plugin_entry)>(dlsym(library, "spmvlab_plugin_entry"));
@@ -97,22 +108,27 @@ const spmvlab_plugin& load_plugin(const std::filesystem::path& file) {
   for (const std::string& word : words)
     if (word.empty() || word.find_first_of(":,= \t") != std::string::npos)
       throw InputError(file.string() + ": '" + word + "' cannot stand in a spec");
-  return *plugin;
+  static std::map<const spmvlab_plugin*, Plugin> loaded;
+  const auto block =
+      reinterpret_cast<decltype(Plugin::multiply_block)>(dlsym(library, "spmvlab_plugin_multiply_block"));
+  return loaded[plugin] = {*plugin, block};
 }
 
-Variant plugin_variant(const spmvlab_plugin& plugin) {
+Variant plugin_variant(const Plugin& plugin) {
   Variant variant{plugin.name, plugin.summary != nullptr ? plugin.summary : "", {}, {}};
   if (std::vector<std::string> settings = settings_of(plugin); !settings.empty()) {
     settings.insert(settings.begin(), kFastest);
     variant.parameters.push_back({"setting", "how the library is used", kFastest, settings});
   }
-  variant.build = [&plugin](const CsrView& a, const Spec& spec, const Target&) {
-    return prepare_plugin(plugin, {a.rows, a.cols, a.start, a.col, a.val, nullptr, 0, 0, 0}, spec, std::identity());
+  variant.build = [&plugin](const CsrView& a, const Spec& spec, const Target& target) {
+    const int64_t vectors = plugin.multiply_block != nullptr ? target.vectors : 1;
+    return prepare_plugin(plugin, {a.rows, a.cols, a.start, a.col, a.val, nullptr, 0, 0, 0, vectors}, spec,
+                          std::identity());
   };
   return variant;
 }
 
-Prepared prepare_plugin(const spmvlab_plugin& plugin, const spmvlab_plugin_matrix& a, const Spec& spec,
+Prepared prepare_plugin(const Plugin& plugin, const spmvlab_plugin_matrix& a, const Spec& spec,
                         const std::function<double(double)>& slowest) {
   const auto prepare = [&](const char* setting) {
     Spec used = spec;

@@ -8,23 +8,30 @@
 #include "runtime/plan/scheme.hpp"
 
 namespace spmvlab {
+namespace {
+
+/// Test vectors differ by a sign or a power of two. That is exact, so one reference serves them all, and a kernel that
+/// mixes them up still fails.
+double scale_of(int64_t vector) { return (vector % 2 == 0 ? 1.0 : -1.0) / static_cast<double>(1 << (vector / 2 % 17)); }
+
+}  // namespace
 
 Arrangement::Arrangement(const Communicator& world, const RowBlock& loaded, const std::string& mapping_name,
-                         const std::string& partition, const std::vector<double>& weights)
-    : world(world), loaded(loaded) {
+                         const std::string& partition, const std::vector<double>& weights, int64_t vectors)
+    : world(world), loaded(loaded), vectors(vectors) {
   const double begin = MPI_Wtime();
   if (world.size() > 1 && partition == "graph") moved = cut_graph(world, loaded);
   if (world.size() > 1 && partition == "weighted" && keeps_rows(mapping_name))
     if (const Partition rows = balance_rows(world, loaded, weights); rows != loaded.rows)
       moved = move_rows(world, loaded, rows);
-  mapping = make_mapping(mapping_name, world, moved ? *moved : loaded, {partition != "rows", weights});
+  mapping = make_mapping(mapping_name, world, moved ? *moved : loaded, {partition != "rows", weights, vectors});
   distribute_seconds = MPI_Wtime() - begin;
 
   traffic = mapping->traffic;
   world.agree([&] {
-    for (const CsrView& part : mapping->parts()) traffic += Traffic::reading(x_bytes(part));
-    x = Buffer<double>(mapping->x_held.size());
-    y = Buffer<double>(mapping->y_held.size());
+    for (const CsrView& part : mapping->parts()) traffic += Traffic::reading(vectors * x_bytes(part));
+    x = Buffer<double>(vectors * mapping->x_held.size());
+    y = Buffer<double>(vectors * mapping->y_held.size());
   });
   reset_vectors();
 }
@@ -51,9 +58,23 @@ Dense Arrangement::in_order(const double* values, const Partition& owners, Range
   return ordered;
 }
 
+Dense Arrangement::unscaled_y(int64_t vector) const {
+  Buffer<double> one;
+  world.agree([&] { one = Buffer<double>(mapping->y_held.size()); });
+  for_each_share(one.size(), [&](Range share) {
+    for (int64_t i = share.begin; i < share.end; ++i) one[i] = y[i * vectors + vector] / scale_of(vector);
+  });
+  return in_order(one.data());
+}
+
 void Arrangement::reset_vectors() {
-  for_each_share(x.size(), [&](Range share) {
-    for (int64_t j = share.begin; j < share.end; ++j) x[j] = test_value(original(mapping->x_held.begin + j));
+  std::vector<double> scales(vectors);
+  for (int64_t v = 0; v < vectors; ++v) scales[v] = scale_of(v);
+  for_each_share(mapping->x_held.size(), [&](Range share) {
+    for (int64_t j = share.begin; j < share.end; ++j) {
+      const double value = test_value(original(mapping->x_held.begin + j));
+      for (int64_t v = 0; v < vectors; ++v) x[j * vectors + v] = value * scales[v];
+    }
   });
   for_each_share(y.size(), [&](Range share) { std::fill_n(y.data() + share.begin, share.size(), NAN); });
 }

@@ -57,9 +57,9 @@ DistributedMatrix::DistributedMatrix(const Crew& crew, const Source& source, con
       1);
 }
 
-std::shared_ptr<Arrangement> DistributedMatrix::arrange(const std::string& mapping,
+std::shared_ptr<Arrangement> DistributedMatrix::arrange(const Record& record,
                                                         const std::vector<double>& weights) const {
-  return std::make_shared<Arrangement>(world_, block_, mapping, partition_, weights);
+  return std::make_shared<Arrangement>(world_, block_, record.mapping, partition_, weights, record.vectors);
 }
 
 Prepared DistributedMatrix::prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part,
@@ -97,12 +97,13 @@ void DistributedMatrix::build(Multiplier& multiplier, KernelSet& kernels, Record
                                          static_cast<const void*>(&ranks),
                                          mapping.y_held.begin,
                                          mapping.x_held.begin,
-                                         mapping.x_held.size()};
+                                         mapping.x_held.size(),
+                                         1};
         multiplier.operators.push_back(prepare_plugin(*entry->plugin, rows, kernels.parse(spec).spec,
                                                       [&](double seconds) { return world_.max(seconds); }));
       } else {
-        multiplier.operators.push_back(
-            prepare_part(kernels, spec, a, {.weights = multiplier.thread_weights}, part == 0));
+        multiplier.operators.push_back(prepare_part(
+            kernels, spec, a, {.weights = multiplier.thread_weights, .vectors = record.vectors}, part == 0));
       }
     }
     multiplier.setup_seconds += MPI_Wtime() - begin;
@@ -132,7 +133,7 @@ void DistributedMatrix::rebalance(Multiplier& multiplier, KernelSet& kernels, Re
     multiplier.operators.clear();
     const double earlier = multiplier.arrangement->distribute_seconds;
     multiplier.arrangement.reset();
-    multiplier.arrangement = arrange(record.mapping, world_.sum(speeds));
+    multiplier.arrangement = arrange(record, world_.sum(speeds));
     multiplier.arrangement->distribute_seconds = earlier + MPI_Wtime() - begin;
     record.chosen.clear();  // what suited the old shares may not suit the new
     build(multiplier, kernels, record);
@@ -140,9 +141,9 @@ void DistributedMatrix::rebalance(Multiplier& multiplier, KernelSet& kernels, Re
 }
 
 Multiplier DistributedMatrix::prepare(KernelSet& kernels, Record& record) {
-  if (!arrangements_.contains(record.mapping))
-    arrangements_.emplace(record.mapping, arrange(record.mapping, std::vector<double>(world_.size(), 1)));
-  Multiplier multiplier{arrangements_[record.mapping]};
+  std::shared_ptr<Arrangement>& shared = arrangements_[{record.mapping, record.vectors}];
+  if (!shared) shared = arrange(record, std::vector<double>(world_.size(), 1));
+  Multiplier multiplier{shared};
   const bool weighted = partition_ == "weighted";
   if (weighted) multiplier.thread_weights = measured_thread_weights();
   build(multiplier, kernels, record);

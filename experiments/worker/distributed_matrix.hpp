@@ -40,7 +40,7 @@ class DistributedMatrix {
   double distribute_seconds;
 
  private:
-  std::shared_ptr<Arrangement> arrange(const std::string& mapping, const std::vector<double>& weights) const;
+  std::shared_ptr<Arrangement> arrange(const Record& record, const std::vector<double>& weights) const;
   void build(Multiplier& multiplier, KernelSet& kernels, Record& record) const;
   Prepared prepare_part(KernelSet& kernels, const std::string& spec, const CsrView& part, const Target& target,
                         bool is_main) const;
@@ -50,7 +50,8 @@ class DistributedMatrix {
   const Communicator& world_;
   std::string partition_;
   RowBlock block_;
-  std::map<std::string, std::shared_ptr<Arrangement>> arrangements_;  ///< by mapping, with ranks taken to be alike
+  /// By mapping and vectors, with ranks taken to be alike.
+  std::map<std::pair<std::string, int64_t>, std::shared_ptr<Arrangement>> arrangements_;
 };
 
 }  // namespace spmvlab

@@ -1,7 +1,9 @@
 #include "experiments/worker/sparse_workload.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "experiments/worker/eigenpair.hpp"
 #include "kernels/core/csr.hpp"
@@ -9,10 +11,20 @@
 #include "kernels/core/structure.hpp"
 #include "runtime/machine/free_memory.hpp"
 #include "runtime/mpi/vector_file.hpp"
+#include "runtime/plan/portrait.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/sources/ordering.hpp"
 
 namespace spmvlab {
 namespace {
+
+Record::Portrait portrait_of(const Communicator& world, const RowBlock& block) {
+  Portrait all = portray(block.own, block.rows.of(world.rank()).begin, {block.rows.total(), block.cols.total()});
+  all.cells = world.sum(all.cells);
+  all.rows_of_length = world.sum(all.rows_of_length);
+  all.trim();
+  return {all.grid_rows, all.grid_cols, all.cells, all.lengths, all.rows_of_length};
+}
 
 /// The matrix as some cases load it, with the right answer.
 struct Problem {
@@ -48,9 +60,12 @@ class SpmvTrial : public Trial {
     // The second product finds kernels that are right only while their own scratch memory is fresh.
     for (int product = 0; product < 2; ++product) {
       SpmvTrial::step();
-      const auto mine = problem_.reference->first_mismatch(ordered_y().values.data(), rows().of(world_.rank()).begin);
-      for (const std::string& mismatch : world_.gather_all(mine.value_or("")))
-        if (!mismatch.empty()) return mismatch;
+      for (int64_t v = 0; v < arrangement_.vectors; ++v) {
+        const auto mine = problem_.reference->first_mismatch(arrangement_.unscaled_y(v).values.data(),
+                                                             rows().of(world_.rank()).begin);
+        for (const std::string& mismatch : world_.gather_all(mine.value_or("")))
+          if (!mismatch.empty()) return (v > 0 ? "vector " + std::to_string(v) + ", " : "") + mismatch;
+      }
     }
     return std::nullopt;
   }
@@ -59,7 +74,10 @@ class SpmvTrial : public Trial {
 
   Traffic traffic() const override {
     Traffic mine = arrangement_.traffic;
-    for (const Prepared& prepared : multiplier_.operators) mine += prepared.op->traffic();
+    for (size_t k = 0; const CsrView& part : arrangement_.mapping->parts()) {
+      const Operator& op = *multiplier_.operators[k++].op;
+      mine += block_traffic(op.traffic(), op.takes_panels(), {part.rows, part.cols, arrangement_.vectors});
+    }
     return {world_.sum(mine.read_bytes), world_.sum(mine.written_bytes), world_.sum(mine.resident_bytes),
             !world_.any(!mine.known)};
   }
@@ -72,7 +90,8 @@ class SpmvTrial : public Trial {
     mine.seconds.load = problem_.matrix.load_seconds;
     mine.seconds.distribute = problem_.matrix.distribute_seconds + arrangement_.distribute_seconds;
     mine.seconds.setup = multiplier_.setup_seconds;
-    if (first_pass && !arrangement_.collect_seconds) arrangement_.collect_seconds = time_collecting(record.loading);
+    if (first_pass && arrangement_.vectors == 1 && !arrangement_.collect_seconds)
+      arrangement_.collect_seconds = time_collecting(record.loading);
     mine.seconds.collect = arrangement_.collect_seconds;
     mine.peak_memory_bytes = process_bytes("VmHWM:");
     if (record.mapping == kOwnMapping) {
@@ -82,7 +101,7 @@ class SpmvTrial : public Trial {
       mine.bytes_sent = std::accumulate(mapping.bytes_to.begin(), mapping.bytes_to.end(), int64_t{0});
       mine.messages_sent = world_.size() - std::ranges::count(mapping.bytes_to, 0);
       if (world_.size() <= kMostRanksListed) mine.bytes_to = mapping.bytes_to;
-      mine.vector_words = mapping.x_held.size() + mapping.y_held.size() + mapping.buffer_words;
+      mine.vector_words = arrangement_.x.size() + arrangement_.y.size() + mapping.buffer_words;
       mine.theory_vector_words = mapping.theory_words;
     }
     record.per_rank = setting_.crew.gather(mine);
@@ -100,14 +119,17 @@ class SpmvTrial : public Trial {
   /// A full scratch folder costs this one figure, and not the case.
   Measured time_collecting(const std::string& loading) const {
     try {
-      return time_here([&] { write_vectors(world_, setting_.scratch_file, ordered_y(), rows(), loading); }, 1);
+      return time_here(
+          [&] {
+            write_vectors(world_, setting_.scratch_file, arrangement_.in_order(arrangement_.y.data()), rows(), loading);
+          },
+          1);
     } catch (const AgreedFailure&) {
       return std::nullopt;
     }
   }
 
   const Partition& rows() const { return problem_.matrix.block().rows; }
-  Dense ordered_y() const { return arrangement_.in_order(arrangement_.y.data()); }
 
   const Setting& setting_;
   const Communicator& world_;
@@ -151,18 +173,24 @@ class SparseWorkload final : public Workload {
  public:
   explicit SparseWorkload(Setting setting) : setting_(std::move(setting)) {
     setting_.crew.world.agree([&] {
-      source_ = open_source(setting_.job.matrix);
+      shape_ = open_source(setting_.job.matrix)->shape();
       kernels_ = KernelSet(setting_.job.plugins);
     });
   }
 
   std::unique_ptr<Trial> prepare(Record& record) override {
+    const Communicator& world = setting_.crew.world;
+    std::unique_ptr<Source> ordered;
+    world.agree([&] { ordered = with_ordering(open_source(setting_.job.matrix), record.ordering); });
     Problem& problem =
-        problems_.try_emplace({record.loading, record.partition}, setting_.crew, *source_, record).first->second;
-    if (!few_values_) few_values_ = has_few_values(setting_.crew.world, problem.matrix.block().own.csr);
+        problems_.try_emplace({record.loading, record.partition, record.ordering}, setting_.crew, *ordered, record)
+            .first->second;
+    if (!few_values_) few_values_ = has_few_values(world, problem.matrix.block().own.csr);
     record.matrix.nnz = problem.matrix.block().total_nnz;
     record.matrix.few_values = few_values_;
     Multiplier multiplier = problem.matrix.prepare(kernels_, record);
+    if (setting_.job.first_pass && portrayed_.emplace(record.workload, record.ordering).second)
+      record.portrait = portrait_of(world, problem.matrix.block());
     if (record.workload == "power") return std::make_unique<PowerTrial>(setting_, problem, std::move(multiplier));
     return std::make_unique<SpmvTrial>(setting_, problem, std::move(multiplier));
   }
@@ -173,16 +201,19 @@ class SparseWorkload final : public Workload {
   }
 
   int64_t bytes_to_prepare() const override {
-    const Shape shape = source_->shape();
-    return std::llround(4 * csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) /
-                        setting_.crew.world.size());
+    const double matrix = csr_bytes(static_cast<double>(shape_.rows), static_cast<double>(shape_.estimated_nnz));
+    const double vectors = 8.0 * std::ranges::max_element(setting_.job.cases, {}, &Record::vectors)->vectors *
+                           static_cast<double>(shape_.rows + shape_.cols);
+    return std::llround((4 * matrix + 2 * vectors) / setting_.crew.world.size());
   }
 
  private:
   Setting setting_;
-  std::unique_ptr<Source> source_;
+  Shape shape_;
   KernelSet kernels_;
-  std::map<std::pair<std::string, std::string>, Problem> problems_;
+  std::map<std::array<std::string, 3>, Problem> problems_;
+  std::set<std::pair<std::string, std::string>>
+      portrayed_;  ///< one record of each workload and ordering has the portrait
   std::optional<bool> few_values_;
 };
 

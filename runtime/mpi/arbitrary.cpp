@@ -10,7 +10,7 @@ class ArbitraryMapping final : public Mapping {
  public:
   ArbitraryMapping(const Communicator& world, const RowBlock& block, const Shares& shares)
       : Mapping(world, Partition::even(block.cols.total(), world.size()),
-                Partition::even(block.rows.total(), world.size())) {
+                Partition::even(block.rows.total(), world.size()), shares.vectors) {
     x_held = {0, x_owners.total()};
     y_held = {0, y_owners.total()};
     const Partition lots{weighted_edges(int64_t{1} << 32, shares.weights)};
@@ -19,18 +19,19 @@ class ArbitraryMapping final : public Mapping {
     });
     // At its best an all-reduce sends each owner its share of the sums, and then everyone the totals.
     for (int peer = 0; peer < world.size(); ++peer)
-      bytes_to[peer] = peer == world.rank() ? 0 : 8 * (y_owners.of(peer).size() + y_owners.of(world.rank()).size());
-    theory_words = static_cast<double>(x_held.size() + y_held.size());
-    traffic = {8 * y_held.size(), 8 * y_held.size()};
+      bytes_to[peer] =
+          peer == world.rank() ? 0 : 8 * vectors_ * (y_owners.of(peer).size() + y_owners.of(world.rank()).size());
+    theory_words = static_cast<double>(vectors_ * (x_held.size() + y_held.size()));
+    traffic = {8 * vectors_ * y_held.size(), 8 * vectors_ * y_held.size()};
   }
 
   std::vector<CsrView> parts() const override { return {mine_.view()}; }
 
   void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
-    operators[0].op->multiply({alpha, x, 0, y}, workspace_, {});
+    apply(operators[0], mine_.view(), {alpha, x, 0, y});
     clock.computed();
     clock.meet();
-    MPI_Allreduce(MPI_IN_PLACE, y, static_cast<int>(y_held.size()), MPI_DOUBLE, MPI_SUM, world_.handle());
+    MPI_Allreduce(MPI_IN_PLACE, y, words(y_held.size()), MPI_DOUBLE, MPI_SUM, world_.handle());
     clock.exchanged();
   }
 

@@ -39,8 +39,8 @@ struct Blocks {
 
 class CheckerboardMapping final : public Mapping {
  public:
-  CheckerboardMapping(const Communicator& world, const RowBlock& block, const Blocks& blocks)
-      : Mapping(world, blocks.x_owners(), blocks.y_owners()),
+  CheckerboardMapping(const Communicator& world, const RowBlock& block, const Blocks& blocks, int64_t vectors)
+      : Mapping(world, blocks.x_owners(), blocks.y_owners(), vectors),
         row_(world.split(world.rank() / blocks.grid.cols)),
         column_(world.split(world.rank() % blocks.grid.cols)),
         x_root_(blocks.grid.row_holding_x(row_.rank())),
@@ -56,15 +56,15 @@ class CheckerboardMapping final : public Mapping {
                              col - blocks.cols.edges[to_col]};
         });
     world.agree([&] {
-      received_x_ = Buffer<double>(i == x_root_ ? 0 : mine_.cols);
-      partial_y_ = Buffer<double>(j == y_root_ ? 0 : mine_.rows);
+      received_x_ = Buffer<double>(i == x_root_ ? 0 : words(mine_.cols));
+      partial_y_ = Buffer<double>(j == y_root_ ? 0 : words(mine_.rows));
     });
     for (int row = 0; row < grid.rows; ++row)
-      if (row != i) bytes_to[grid.rank(row, j)] = 8 * x_held.size();
+      if (row != i) bytes_to[grid.rank(row, j)] = 8 * vectors * x_held.size();
     if (j != y_root_) bytes_to[grid.rank(i, y_root_)] = partial_y_.bytes();
     buffer_words = received_x_.size() + partial_y_.size();
-    theory_words =
-        static_cast<double>(x_owners.total()) / grid.cols + static_cast<double>(y_owners.total()) / grid.rows;
+    theory_words = static_cast<double>(vectors * x_owners.total()) / grid.cols +
+                   static_cast<double>(vectors * y_owners.total()) / grid.rows;
     traffic = {received_x_.bytes() + partial_y_.bytes(), received_x_.bytes()};
   }
 
@@ -73,13 +73,13 @@ class CheckerboardMapping final : public Mapping {
   void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
     double* block_x = column_.rank() == x_root_ ? const_cast<double*>(x) : received_x_.data();  // a root only reads
     double* block_y = row_.rank() == y_root_ ? y : partial_y_.data();
-    MPI_Bcast(block_x, static_cast<int>(mine_.cols), MPI_DOUBLE, x_root_, column_.handle());
+    MPI_Bcast(block_x, words(mine_.cols), MPI_DOUBLE, x_root_, column_.handle());
     clock.exchanged();
-    operators[0].op->multiply({alpha, block_x, 0, block_y}, workspace_, {});
+    apply(operators[0], mine_.view(), {alpha, block_x, 0, block_y});
     clock.computed();
     clock.meet();
-    MPI_Reduce(row_.rank() == y_root_ ? MPI_IN_PLACE : block_y, y, static_cast<int>(mine_.rows), MPI_DOUBLE, MPI_SUM,
-               y_root_, row_.handle());
+    MPI_Reduce(row_.rank() == y_root_ ? MPI_IN_PLACE : block_y, y, words(mine_.rows), MPI_DOUBLE, MPI_SUM, y_root_,
+               row_.handle());
     clock.exchanged();
   }
 
@@ -97,7 +97,7 @@ class CheckerboardMapping final : public Mapping {
 
 std::unique_ptr<Mapping> make_checkerboard_mapping(const Communicator& world, const RowBlock& block,
                                                    const Shares& shares) {
-  return std::make_unique<CheckerboardMapping>(world, block, Blocks(world, block, shares));
+  return std::make_unique<CheckerboardMapping>(world, block, Blocks(world, block, shares), shares.vectors);
 }
 
 }  // namespace spmvlab

@@ -16,13 +16,15 @@ bool consecutive(const std::vector<Index>& ascending) {
 
 class HaloMapping final : public Mapping {
  public:
-  HaloMapping(const Communicator& world, const RowBlock& block) : Mapping(world, block.cols, block.rows) {
+  HaloMapping(const Communicator& world, const RowBlock& block, int64_t vectors)
+      : Mapping(world, block.cols, block.rows, vectors) {
     world.agree([&] {
       if (x_held.size() > kMaxDimension)
         throw Unsuitable("a rank would hold 2^31 or more entries of x; use more ranks");
       split_ = split_halo(block.own, x_held);
-      ghost_x_ = Buffer<double>(std::ssize(split_.ghosts));
-      if (split_.remote.rows > 0 && !consecutive(split_.remote_rows)) remote_y_ = Buffer<double>(split_.remote.rows);
+      ghost_x_ = Buffer<double>(vectors * std::ssize(split_.ghosts));
+      if (split_.remote.rows > 0 && !consecutive(split_.remote_rows))
+        remote_y_ = Buffer<double>(vectors * split_.remote.rows);
     });
     std::vector<std::vector<int32_t>> wanted(world.size());
     for (const int64_t ghost : std::exchange(split_.ghosts, {})) {
@@ -32,7 +34,7 @@ class HaloMapping final : public Mapping {
     plan_messages(wanted, world.exchange(wanted));
     buffer_words = packed_.size() + ghost_x_.size() + remote_y_.size();
     theory_words += static_cast<double>(ghost_x_.size());
-    traffic = Traffic::reading(4 * (packed_.size() + remote_y_.size())) +
+    traffic = Traffic::reading(4 * (packed_.size() + remote_y_.size()) / vectors) +
               Traffic::storing(packed_.bytes() + ghost_x_.bytes());
   }
 
@@ -43,10 +45,7 @@ class HaloMapping final : public Mapping {
   std::vector<CsrView> parts() const override { return {split_.local.view(), split_.remote.view()}; }
 
   void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
-    if (packed_.size() > 0)
-      for_each_share(packed_.size(), [&](Range share) {
-        for (int64_t k = share.begin; k < share.end; ++k) packed_[k] = x[to_pack_[k]];
-      });
+    if (packed_.size() > 0) for_each_word(to_pack_, [&](int64_t packed, int64_t own) { packed_[packed] = x[own]; });
     struct {
       std::vector<MPI_Request>& requests;
       PhaseClock& clock;
@@ -56,7 +55,7 @@ class HaloMapping final : public Mapping {
     if (count > 0) MPI_Startall(count, exchange.requests.data());
     clock.exchanged();
     // MPI moves a long message only while it is being called.
-    operators[0].op->multiply({alpha, x, 0, y}, workspace_, [&exchange, count] {
+    apply(operators[0], split_.local.view(), {alpha, x, 0, y}, [&exchange, count] {
       if (exchange.arrived != 0) return;
       exchange.clock.computed();
       MPI_Testall(count, exchange.requests.data(), &exchange.arrived, MPI_STATUSES_IGNORE);
@@ -65,7 +64,7 @@ class HaloMapping final : public Mapping {
     clock.computed();
     if (exchange.arrived == 0) MPI_Waitall(count, exchange.requests.data(), MPI_STATUSES_IGNORE);
     clock.exchanged();
-    if (split_.remote.rows > 0) add_remote(*operators[1].op, alpha, y);
+    if (split_.remote.rows > 0) add_remote(operators[1], alpha, y);
     clock.computed();
   }
 
@@ -77,21 +76,32 @@ class HaloMapping final : public Mapping {
     int count;
   };
 
+  /// Calls `use` with each word's place among the listed indices, and in the whole of x or y.
+  template <class Use>
+  void for_each_word(const std::vector<int32_t>& indices, const Use& use) const {
+    for_each_share(std::ssize(indices), [&, k = vectors_](Range share) {
+      if (k == 1)
+        for (int64_t i = share.begin; i < share.end; ++i) use(i, indices[i]);
+      for (int64_t i = share.begin; k > 1 && i < share.end; ++i)
+        for (int64_t v = 0; v < k; ++v) use(i * k + v, indices[i] * k + v);
+    });
+  }
+
   void plan_messages(const std::vector<std::vector<int32_t>>& wanted, const std::vector<std::vector<int32_t>>& asked) {
     int64_t ghosts = 0;
     for (int peer = 0; peer < world_.size(); ghosts += std::ssize(wanted[peer++]))
       if (!wanted[peer].empty())
-        messages_.push_back({Message::Place::ghosts, peer, ghosts, static_cast<int>(wanted[peer].size())});
+        messages_.push_back({Message::Place::ghosts, peer, ghosts * vectors_, words(std::ssize(wanted[peer]))});
     for (int peer = 0; peer < world_.size(); ++peer) {
       const std::vector<int32_t>& entries = asked[peer];
       if (entries.empty()) continue;
-      bytes_to[peer] = 8 * std::ssize(entries);
+      bytes_to[peer] = 8 * vectors_ * std::ssize(entries);
       const bool direct = consecutive(entries);
       messages_.push_back({direct ? Message::Place::x : Message::Place::packed, peer,
-                           direct ? entries.front() : std::ssize(to_pack_), static_cast<int>(entries.size())});
+                           vectors_ * (direct ? entries.front() : std::ssize(to_pack_)), words(std::ssize(entries))});
       if (!direct) to_pack_.insert(to_pack_.end(), entries.begin(), entries.end());
     }
-    packed_ = Buffer<double>(std::ssize(to_pack_));
+    packed_ = Buffer<double>(vectors_ * std::ssize(to_pack_));
   }
 
   /// Persistent requests are tied to their memory, and callers keep to a few arrays.
@@ -117,15 +127,13 @@ class HaloMapping final : public Mapping {
     requests_.clear();
   }
 
-  void add_remote(const Operator& remote, double alpha, double* y) {
+  void add_remote(const Prepared& remote, double alpha, double* y) {
     if (remote_y_.size() == 0) {
-      remote.multiply({alpha, ghost_x_.data(), 1, y + split_.remote_rows.front()}, workspace_, {});
+      apply(remote, split_.remote.view(), {alpha, ghost_x_.data(), 1, y + vectors_ * split_.remote_rows.front()});
       return;
     }
-    remote.multiply({alpha, ghost_x_.data(), 0, remote_y_.data()}, workspace_, {});
-    for_each_share(remote_y_.size(), [&](Range share) {
-      for (int64_t k = share.begin; k < share.end; ++k) y[split_.remote_rows[k]] += remote_y_[k];
-    });
+    apply(remote, split_.remote.view(), {alpha, ghost_x_.data(), 0, remote_y_.data()});
+    for_each_word(split_.remote_rows, [&](int64_t packed, int64_t own) { y[own] += remote_y_[packed]; });
   }
 
   HaloSplit split_;
@@ -139,8 +147,8 @@ class HaloMapping final : public Mapping {
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares&) {
-  return std::make_unique<HaloMapping>(world, block);
+std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares& shares) {
+  return std::make_unique<HaloMapping>(world, block, shares.vectors);
 }
 
 }  // namespace spmvlab

@@ -14,11 +14,12 @@ struct MappingKind {
 /// No exchange: there is one rank, or the kernel does its own.
 class Alone final : public Mapping {
  public:
-  Alone(const Communicator& world, const RowBlock& block) : Mapping(world, block.cols, block.rows), block_(block) {}
+  Alone(const Communicator& world, const RowBlock& block, int64_t vectors)
+      : Mapping(world, block.cols, block.rows, vectors), block_(block) {}
 
   std::vector<CsrView> parts() const override { return {block_.view()}; }
   void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
-    operators[0].op->multiply({alpha, x, 0, y}, workspace_, {});
+    apply(operators[0], block_.view(), {alpha, x, 0, y});
     clock.computed();
   }
 
@@ -28,11 +29,17 @@ class Alone final : public Mapping {
 
 }  // namespace
 
-Mapping::Mapping(const Communicator& world, const Partition& x, const Partition& y)
+Mapping::Mapping(const Communicator& world, const Partition& x, const Partition& y, int64_t vectors)
     : VectorLayout{x, y, x.of(world.rank()), y.of(world.rank())},
       bytes_to(world.size()),
-      theory_words(static_cast<double>(x_owners.total() + y_owners.total()) / world.size()),
-      world_(world) {}
+      theory_words(static_cast<double>(vectors * (x_owners.total() + y_owners.total())) / world.size()),
+      world_(world),
+      vectors_(vectors) {}
+
+MessageLayout Mapping::words(Partition shares) const {
+  for (int64_t& edge : shares.edges) edge *= vectors_;
+  return MessageLayout(shares);
+}
 
 std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicator& world, const RowBlock& block,
                                       const Shares& shares) {
@@ -41,7 +48,10 @@ std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicato
                                               {"column", make_column_mapping},
                                               {"checkerboard", make_checkerboard_mapping},
                                               {"arbitrary", make_arbitrary_mapping}};
-  if (world.size() == 1 || name == kOwnMapping) return std::make_unique<Alone>(world, block);
+  if (world.size() == 1 || name == kOwnMapping) return std::make_unique<Alone>(world, block, shares.vectors);
+  const int64_t longest = name == "halo" ? block.cols.largest() : std::max(block.rows.total(), block.cols.total());
+  if (shares.vectors > 1 && longest * shares.vectors > kMaxDimension)
+    throw Agreed<Unsuitable>("a message could hold 2^31 or more words; use fewer vectors");
   return find_named("mapping", name, kinds).make(world, block, shares);
 }
 

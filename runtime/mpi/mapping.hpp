@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/core/operator.hpp"
+#include "kernels/core/block.hpp"
 #include "runtime/mpi/phase_clock.hpp"
 #include "runtime/mpi/row_block.hpp"
 
@@ -12,10 +12,11 @@ namespace spmvlab {
 
 using Operators = std::vector<Prepared>;
 
-/// How much of the matrix each rank should get.
+/// How much of the product each rank should get.
 struct Shares {
   bool by_entries;  ///< else equally many rows and columns
   std::vector<double> weights;
+  int64_t vectors = 1;  ///< x and y have this many words for each index, side by side
 };
 
 /// Where x and y are.
@@ -44,9 +45,20 @@ class Mapping : public VectorLayout {
 
  protected:
   /// Sets the owners, and that each rank holds what it owns.
-  Mapping(const Communicator& world, const Partition& x, const Partition& y);
+  Mapping(const Communicator& world, const Partition& x, const Partition& y, int64_t vectors);
+
+  /// The local product with one of `parts`.
+  void apply(const Prepared& prepared, const CsrView& part, const Product& product, const Poll& poll = {}) {
+    multiply_block(*prepared.op, product, {part.rows, part.cols, vectors_}, workspace_, poll);
+  }
+  /// The words of so many indices of x or y, as a message counts them.
+  int words(int64_t indices) const { return static_cast<int>(indices * vectors_); }
+  MessageLayout words(Partition shares) const;
 
   const Communicator& world_;
+  int64_t vectors_;
+
+ private:
   Workspace workspace_;
 };
 

@@ -6,13 +6,15 @@ namespace {
 
 class RowMapping final : public Mapping {
  public:
-  RowMapping(const Communicator& world, const RowBlock& block)
-      : Mapping(world, block.cols, block.rows), block_(block), layout_(block.cols) {
-    world.agree([&] { whole_x_ = Buffer<double>(x_owners.total()); });
-    for (int peer = 0; peer < world.size(); ++peer) bytes_to[peer] = peer == world.rank() ? 0 : 8 * x_held.size();
+  RowMapping(const Communicator& world, const RowBlock& block, int64_t vectors)
+      : Mapping(world, block.cols, block.rows, vectors), block_(block), layout_(words(block.cols)) {
+    world.agree([&] { whole_x_ = Buffer<double>(words(x_owners.total())); });
+    for (int peer = 0; peer < world.size(); ++peer)
+      bytes_to[peer] = peer == world.rank() ? 0 : 8 * vectors * x_held.size();
     buffer_words = whole_x_.size();
-    theory_words = static_cast<double>(x_owners.total()) + static_cast<double>(y_owners.total()) / world.size();
-    traffic = Traffic::reading(8 * x_held.size()) + Traffic::storing(whole_x_.bytes());
+    theory_words =
+        static_cast<double>(whole_x_.size()) + static_cast<double>(vectors * y_owners.total()) / world.size();
+    traffic = Traffic::reading(8 * vectors * x_held.size()) + Traffic::storing(whole_x_.bytes());
   }
 
   std::vector<CsrView> parts() const override { return {block_.view()}; }
@@ -21,7 +23,7 @@ class RowMapping final : public Mapping {
     MPI_Allgatherv(x, layout_.counts[world_.rank()], MPI_DOUBLE, whole_x_.data(), layout_.counts.data(),
                    layout_.starts.data(), MPI_DOUBLE, world_.handle());
     clock.exchanged();
-    operators[0].op->multiply({alpha, whole_x_.data(), 0, y}, workspace_, {});
+    apply(operators[0], block_.view(), {alpha, whole_x_.data(), 0, y});
     clock.computed();
   }
 
@@ -33,8 +35,8 @@ class RowMapping final : public Mapping {
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares&) {
-  return std::make_unique<RowMapping>(world, block);
+std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares& shares) {
+  return std::make_unique<RowMapping>(world, block, shares.vectors);
 }
 
 }  // namespace spmvlab

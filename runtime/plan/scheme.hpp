@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/sources/source.hpp"
+#include "runtime/sources/ordering.hpp"
 
 namespace spmvlab {
 
@@ -16,7 +16,6 @@ inline std::vector<std::string> gemm_mapping_names() { return {"cannon", "fox"};
 std::vector<std::string> all_mapping_names();
 bool is_gemm_mapping(const std::string& mapping);
 
-inline std::vector<std::string> ordering_names() { return {"natural", "random", "rcm"}; }
 inline std::vector<std::string> partition_names() { return {"nnz", "rows", "weighted", "graph"}; }
 inline std::vector<std::string> loading_names() { return {"parallel", "root"}; }
 

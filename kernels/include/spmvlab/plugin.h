@@ -22,6 +22,7 @@ typedef struct {
    * shares: own_cols entries from first_col, and rows entries from first_row. Shares follow the order of the ranks. */
   const void* communicator; /* points to an MPI_Comm */
   int64_t first_row, first_col, own_cols;
+  int64_t vectors; /* in each product to come, if the plug-in defines spmvlab_plugin_multiply_block; else 1 */
 } spmvlab_plugin_matrix;
 
 enum { SPMVLAB_PLUGIN_OK, SPMVLAB_PLUGIN_DECLINED, SPMVLAB_PLUGIN_FAILED };
@@ -48,6 +49,11 @@ typedef struct {
 } spmvlab_plugin;
 
 __attribute__((visibility("default"))) const spmvlab_plugin* spmvlab_plugin_entry(void);
+
+/* Optional, for a local kernel under the spmm workload: Y = A X for k row-major vectors. Returns a status. Without it,
+ * multiply is called for each vector. */
+__attribute__((visibility("default"))) int spmvlab_plugin_multiply_block(void* state, int64_t k, const double* x,
+                                                                         int64_t ldx, double* y, int64_t ldy);
 
 #ifdef __cplusplus
 }
