@@ -17,15 +17,14 @@ constexpr int kGapPixels = 30;
 
 /// What all panels of a group share, so that they can be read across.
 struct Scale {
-  std::vector<std::string> kernels;  ///< from the top
-  bool flops = true;                 ///< false for an empty matrix, which has only times
+  std::vector<std::string> series;  ///< from the top
+  bool flops = true;                ///< false for an empty matrix, which has only times
   double limit = 0;
   int label_pixels = 0;
 
-  explicit Scale(const Group& group) : kernels(group.kernels()), flops(group.timed[0]->gflops > 0.0) {
+  explicit Scale(const Group& group) : series(group.all_series()), flops(group.timed[0]->gflops > 0.0) {
     for (const Record* record : group.timed) limit = std::max(limit, 1.06 * value(*record).high);
-    for (const auto& kernel : kernels)
-      label_pixels = std::max(label_pixels, text_width(characters(label_text(kernel))));
+    for (const auto& name : series) label_pixels = std::max(label_pixels, text_width(characters(label_text(name))));
   }
 
   Interval value(const Record& record) const {
@@ -43,12 +42,22 @@ struct Scale {
   }
 };
 
+/// The layout, and the value on each axis that the rows do not show.
+std::vector<std::string> panel_heading(const Group& group, const Record& record) {
+  std::vector<std::string> lines = {marked_layout(record)};
+  for (const Axis& axis : group.axes) {
+    if (!axis.in_series) lines.push_back(axis.value(record));
+  }
+  return lines;
+}
+
 std::vector<Cases> panels_of(const Group& group) {
   const auto layouts = group.layouts();
   std::map<std::pair<std::vector<std::string>, ptrdiff_t>, Cases> sorted;
   for (const Record* record : group.timed) {
     const auto place = std::find(layouts.begin(), layouts.end(), Layout::of(*record)) - layouts.begin();
-    sorted[{group.setting(*record), place}].push_back(record);
+    const auto heading = panel_heading(group, *record);
+    sorted[{{heading.begin() + 1, heading.end()}, place}].push_back(record);
   }
   std::vector<Cases> panels;
   panels.reserve(sorted.size());
@@ -57,20 +66,18 @@ std::vector<Cases> panels_of(const Group& group) {
 }
 
 std::string panel_commands(const Group& group, const Cases& cases, const Scale& scale, Frame frame, Palette& palette) {
-  auto heading = group.setting(*cases[0]);
-  heading.insert(heading.begin(), marked_layout(*cases[0]));
   std::string commands = frame.commands() + "unset grid\nset grid xtics back lt 1 lc rgb '#e8e8e8'\nunset ytics\n";
   int y = frame.figure_height;
-  for (const std::string& line : heading) {
+  for (const std::string& line : panel_heading(group, *cases[0])) {
     commands += fmt::format("set label {} at {} center\n", quote(shorten(line, 22)),
                             frame.screen((frame.left + frame.right) / 2, y -= kLinePixels));
   }
   Plot plot;
   for (const Record* record : cases) {
-    const auto row = std::find(scale.kernels.begin(), scale.kernels.end(), record->kernel) - scale.kernels.begin();
+    const auto row = std::find(scale.series.begin(), scale.series.end(), group.series(*record)) - scale.series.begin();
     const auto [low, middle, high] = scale.value(*record);
     plot.add("lines lw 7 lc rgb '#e0e0e0'", fmt::format("0 {0}\n{1} {0}\n", row, middle));
-    plot.add("xerrorbars lw 1.3 " + palette.marker(record->kernel),
+    plot.add("xerrorbars lw 1.3 " + palette.marker(group.series(*record)),
              fmt::format("{} {} {} {}\n", middle, row, low, high));
   }
   return commands + fmt::format("set xtics {:g}\n", scale.tick_step()) + plot.command() + "unset label\n";
@@ -83,10 +90,10 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
   const auto panels = panels_of(group);
   const size_t figure_count = (panels.size() + kPanelsPerFigure - 1) / kPanelsPerFigure;
   const size_t across = (panels.size() + figure_count - 1) / figure_count;
-  const int rows = static_cast<int>(scale.kernels.size());
+  const int rows = static_cast<int>(scale.series.size());
   const int bottom = kBottomMargin;
   const int top = bottom + kRowPixels * rows + 6;
-  const int height = top + kLinePixels * static_cast<int>(group.axes.size() + 1) + 12;
+  const int height = top + kLinePixels * static_cast<int>(panel_heading(group, *group.timed[0]).size()) + 12;
   const int left = scale.label_pixels + 20;
   const int pitch = (kFigureWidth - left) / static_cast<int>(across);
 
@@ -95,7 +102,7 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
     std::string& commands = figures[first / across].commands;
     commands = fmt::format("set multiplot\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\nset xlabel '{}'\n", scale.limit,
                            rows - 0.4, scale.flops ? "speed (GFLOP/s)" : "time (µs)");
-    for (int row = 0; row < rows; ++row) commands += row_label(scale.kernels[row], row);
+    for (int row = 0; row < rows; ++row) commands += row_label(scale.series[row], row);
     for (size_t panel = first; panel < std::min(first + across, panels.size()); ++panel) {
       const int x = left + pitch * static_cast<int>(panel - first);
       commands +=

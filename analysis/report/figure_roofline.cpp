@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/report/figures.hpp"
+#include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
 
@@ -14,11 +15,6 @@ namespace {
 struct Box {
   double left, right, bottom, top;
 };
-
-Measured intensity_of(const Record& record) {
-  if (record.roofline.basis == "measured") return record.intensity.measured;
-  return record.roofline.basis == "simulated" ? record.intensity.simulated : record.intensity.format;
-}
 
 bool modelled(const Record* record) { return record->roofline.basis != "measured"; }
 
@@ -63,20 +59,20 @@ void add_cases(Plot& plot, const Group& group, const Cases& cases, Palette& pale
   if (std::any_of(cases.begin(), cases.end(), [](auto* r) { return r->roofline.bound_gflops > 0.0; })) {
     plot.add_key("points pt '–' lc rgb '#000000'", "tick: a point's own bound");
   }
-  for (const std::string& kernel : group.kernels()) {
+  for (const std::string& series : group.all_series()) {
     std::string points[2];  // measured, modelled
     std::string ticks;
     for (const Record* record : cases) {
-      if (record->kernel != kernel) continue;
+      if (group.series(*record) != series) continue;
       const double x = *intensity_of(*record);
       points[modelled(record) ? 1 : 0] += fmt::format("{} {}\n", x, *record->gflops);
       if (const Measured bound = record->roofline.bound_gflops; bound > 0.0) {
         ticks += fmt::format("{0} {2}\n{1} {2}\n\n", x / 1.035, x * 1.035, *bound);
       }
     }
-    plot.add("lines lw 2 " + palette.colour(kernel), ticks);
-    plot.add("points lw 1.3 " + palette.marker(kernel), points[0], label_text(kernel));
-    plot.add("points lw 1.3 " + palette.marker(kernel), points[1], label_text(kernel) + (mixed ? " (modelled)" : ""));
+    plot.add("lines lw 2 " + palette.colour(series), ticks);
+    plot.add("points lw 1.3 " + palette.marker(series), points[0], label_text(series));
+    plot.add("points lw 1.3 " + palette.marker(series), points[1], label_text(series) + (mixed ? " (modelled)" : ""));
   }
 }
 
@@ -90,7 +86,7 @@ std::string caption(const Group& group, const Cases& cases) {
   }
   std::string text = fmt::format("Roofline on {}. ", Layout::of(*cases[0]).str());
   if (cases[0]->oversubscribed) text += "This layout is oversubscribed. ";
-  if (!group.axes.empty()) text += "A kernel has a point for each of its cases there. ";
+  if (!std::ranges::all_of(group.axes, &Axis::in_series)) text += "A kernel has a point for each of its cases there. ";
   if (!bases.empty()) {
     text += fmt::format("Modelled intensities come from {}, not from counters ({}). ", join(bases, " or "),
                         join(reasons, "; "));

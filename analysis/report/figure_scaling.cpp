@@ -11,7 +11,7 @@ namespace {
 /// Layouts are categories, since 1×2 and 2×1 would share a place on an axis of cores.
 struct Column {
   Layout layout;
-  Cases cases;  ///< each kernel's fastest, where it has a speed-up
+  Cases cases;  ///< the fastest of each series, where it has a speed-up
 };
 
 std::vector<Column> columns_of(const Group& group) {
@@ -21,7 +21,7 @@ std::vector<Column> columns_of(const Group& group) {
     std::vector<std::string> seen;
     for (const Record* record : group.timed) {
       if (layout.cores() == 1 || Layout::of(*record) != layout || !speed_up(group, *record)) continue;
-      if (add_once(seen, record->kernel) == column.cases.size()) column.cases.push_back(record);
+      if (add_once(seen, group.series(*record)) == column.cases.size()) column.cases.push_back(record);
     }
     if (!column.cases.empty()) columns.push_back(column);
   }
@@ -39,20 +39,20 @@ struct Panel {
 };
 
 Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette& palette, bool efficiency) {
-  const auto kernels = group.kernels();
+  const auto series = group.all_series();
   Panel panel;
   std::vector<std::string> ideals;
-  std::vector<std::string> points(kernels.size());
+  std::vector<std::string> points(series.size());
   for (size_t x = 0; x < columns.size(); ++x) {
     for (const Record* record : columns[x].cases) {
-      const size_t k = std::find(kernels.begin(), kernels.end(), record->kernel) - kernels.begin();
-      const double place = x + 0.8 * ((k + 0.5) / kernels.size() - 0.5);
+      const size_t k = std::find(series.begin(), series.end(), group.series(*record)) - series.begin();
+      const double place = x + 0.8 * ((k + 0.5) / series.size() - 0.5);
       const double gain = *speed_up(group, *record);
       const auto [most, by_capability] = ideal_speed_up(*record, *serial_reference(group, *record));
       const double unit = efficiency ? 100 / most : 1;
       // On unlike cores each case has an ideal of its own.
       const double centre = by_capability ? place : x;
-      const double reach = by_capability ? 0.4 / kernels.size() : 0.42;
+      const double reach = by_capability ? 0.4 / series.size() : 0.42;
       add_once(ideals, fmt::format("{0} {2}\n{1} {2}\n\n", centre - reach, centre + reach, unit * most));
       points[k] += fmt::format("{} {}\n", place, unit * gain);
       panel.highest = std::max({panel.highest, unit * gain, unit * most});
@@ -62,11 +62,11 @@ Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette
   }
   panel.plot.add(kIdealStyle, join(ideals, ""));
   panel.legend.add_key(kIdealStyle, "ideal");
-  for (size_t k = 0; k < kernels.size(); ++k) {
+  for (size_t k = 0; k < series.size(); ++k) {
     if (points[k].empty()) continue;
-    const std::string style = "points lw 1.3 " + palette.marker(kernels[k]);
+    const std::string style = "points lw 1.3 " + palette.marker(series[k]);
     panel.plot.add(style, points[k]);
-    panel.legend.add_key(style, label_text(kernels[k]));
+    panel.legend.add_key(style, label_text(series[k]));
   }
   return panel;
 }
@@ -111,7 +111,9 @@ Figure scaling_figure(const Group& group, Palette& palette) {
   std::string caption =
       "Speed-up over the same kernel on 1×1, and parallel efficiency: the speed-up over ranks × threads.";
   if (gain.by_capability) caption += kCapabilityNote;
-  if (!group.axes.empty()) caption += " Each point is the kernel's fastest case on that layout.";
+  if (group.orderings().size() > 1) caption += " Each ordering is taken against itself.";
+  if (!std::ranges::all_of(group.axes, &Axis::in_series))
+    caption += " Each point is the kernel's fastest case on that layout.";
   if (gain.superlinear)
     caption += " Points can pass the ideal when a core's share of the data starts to fit in its cache.";
   return {caption, commands, height};

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
@@ -10,9 +12,10 @@
 namespace spmvlab::report {
 namespace {
 
-std::vector<Axis> varying_axes(const Cases& cases) {
+std::vector<Axis> varying_axes(const Cases& cases, bool dense) {
   // A new axis of the sweep needs one line here to appear in every table and figure.
-  std::vector<Axis> axes = {{"mapping", [](const Record& r) { return r.mapping; }},
+  std::vector<Axis> axes = {{"ordering", [](const Record& r) { return r.ordering; }, true},
+                            {"mapping", [](const Record& r) { return r.mapping; }, dense},
                             {"partition", [](const Record& r) { return r.partition; }},
                             {"pinning", [](const Record& r) { return r.pinning; }},
                             {"loading", [](const Record& r) { return r.loading; }},
@@ -26,7 +29,7 @@ std::vector<Axis> varying_axes(const Cases& cases) {
 void finish(Group& group) {
   Cases all = group.timed;
   all.insert(all.end(), group.untimed.begin(), group.untimed.end());
-  group.axes = varying_axes(all);
+  group.axes = varying_axes(all, group.dense());
 
   std::set<std::string> labels;
   std::set<std::string> runs;
@@ -45,16 +48,47 @@ void finish(Group& group) {
   });
 }
 
+std::string phrase(std::vector<std::string> words) {
+  std::erase(words, "");
+  return join(words, ", ");
+}
+
+int stated_vectors(const Record& record) {
+  const int64_t usual = record.workload == "gemm" ? record.matrix.cols : 1;
+  return record.workload == "spmm" || record.vectors != usual ? record.vectors : 0;
+}
+
+std::vector<std::string> family_key(const Group& group) {
+  if (group.shuffles()) return {group.workload, group.machine};
+  return {group.workload, group.machine, group.matrix.name, group.workload == "spmm" ? "" : std::to_string(group.k)};
+}
+
 }  // namespace
 
 std::string Layout::str() const { return fmt::format("{}×{}", ranks, threads); }
 
-std::string Group::title() const { return scope.empty() ? matrix.name : fmt::format("{} ({})", matrix.name, scope); }
+std::string Group::step() const {
+  if (shuffles()) return "shuffle";
+  return workload == "power" ? "iteration" : "product";
+}
+
+std::string Group::scope(const std::string& more, bool with_k) const {
+  return phrase({names_workload ? workload : "", with_k && k > 0 ? fmt::format("k = {}", k) : "", more, machine});
+}
+
+std::string Group::title() const { return scoped(matrix.name, scope()); }
 
 std::string Group::shape() const {
+  if (shuffles()) return "a random permutation of " + counted(matrix.rows, "item", "items");
+  const std::string size = fmt::format("{} × {}", with_commas(matrix.rows), with_commas(matrix.cols));
+  if (workload == "gemv") return size + " as a dense matrix, times a vector";
+  if (workload == "gemm") {
+    return fmt::format("{} as a dense matrix, times one of {} × {}", size, with_commas(matrix.cols),
+                       with_commas(k > 0 ? k : matrix.cols));
+  }
   if (!matrix.nnz) return "";
-  return fmt::format("{} × {}, {}", with_commas(matrix.rows), with_commas(matrix.cols),
-                     counted(*matrix.nnz, "entry", "entries"));
+  const auto used = orderings();
+  return phrase({size, counted(*matrix.nnz, "entry", "entries"), used.size() == 1 ? order_name(used[0], false) : ""});
 }
 
 std::vector<std::string> Group::setting(const Record& record) const {
@@ -66,9 +100,8 @@ std::vector<std::string> Group::setting(const Record& record) const {
 
 std::string Group::where(const Record& record) const {
   auto words = setting(record);
-  std::erase(words, "");
   words.insert(words.begin(), marked_layout(record));
-  return join(words, ", ");
+  return phrase(words);
 }
 
 std::vector<Layout> Group::layouts() const {
@@ -79,9 +112,26 @@ std::vector<Layout> Group::layouts() const {
   return list;
 }
 
-std::vector<std::string> Group::kernels() const {
+std::string Group::series(const Record& record) const {
+  std::vector<std::string> words = {record.kernel};
+  for (const Axis& axis : axes) {
+    if (axis.in_series) words.push_back(axis.value(record));
+  }
+  return phrase(words);
+}
+
+std::vector<std::string> Group::all_series() const {
+  std::vector<std::string> kernels;
+  std::map<size_t, std::vector<std::string>> by_kernel;
+  for (const Record* record : timed) add_once(by_kernel[add_once(kernels, record->kernel)], series(*record));
   std::vector<std::string> list;
-  for (const Record* record : timed) add_once(list, record->kernel);
+  for (const auto& [kernel, names] : by_kernel) list.insert(list.end(), names.begin(), names.end());
+  return list;
+}
+
+std::vector<std::string> Group::orderings() const {
+  std::vector<std::string> list;
+  for (const Record* record : std::set(timed.begin(), timed.end())) add_once(list, record->ordering);
   return list;
 }
 
@@ -95,24 +145,43 @@ std::vector<Group> group_records(const std::vector<Record>& records) {
     machines.emplace(record.provenance.host, record.provenance.cpu);
   }
 
-  std::vector<std::pair<std::string, std::string>> keys;
-  std::vector<Group> groups;
+  std::vector<std::vector<std::string>> families;
+  std::map<std::tuple<size_t, int64_t, std::string>, Group> sorted;
   for (const Record& record : records) {
-    std::vector<std::string> words;
-    if (hosts.size() > 1) words.push_back(record.provenance.host);
-    if (machines.size() > hosts.size()) words.push_back(record.provenance.cpu);  // two machines called localhost
-    const std::string machine = join(words, ", ");
-    if (workloads.size() > 1) words.insert(words.begin(), record.workload);
-    const std::string scope = join(words, ", ");
-    const size_t index = add_once(keys, {record.matrix.name, scope});
-    if (index == groups.size()) {
-      groups.emplace_back().scope = scope;
-      groups.back().machine = machine;
-    }
-    (record.ok() && record.seconds.median > 0.0 ? groups[index].timed : groups[index].untimed).push_back(&record);
+    Group like;
+    like.workload = record.workload;
+    like.names_workload = workloads.size() > 1;
+    like.k = stated_vectors(record);
+    // Two machines may both be called localhost.
+    like.machine = phrase(
+        {hosts.size() > 1 ? record.provenance.host : "", machines.size() > hosts.size() ? record.provenance.cpu : ""});
+    like.matrix.name = record.matrix.name;
+    const size_t family = add_once(families, family_key(like));
+    const int64_t size = like.shuffles() ? record.matrix.rows : like.k;
+    Group& group = sorted.try_emplace({family, size, record.matrix.name}, like).first->second;
+    (record.ok() && record.seconds.median > 0.0 ? group.timed : group.untimed).push_back(&record);
   }
-  for (Group& group : groups) finish(group);
+  std::vector<Group> groups;
+  groups.reserve(sorted.size());
+  for (auto& [key, group] : sorted) finish(groups.emplace_back(std::move(group)));
   return groups;
+}
+
+std::vector<Family> families_of(const std::vector<Group>& groups) { return runs_of(groups, family_key); }
+
+std::string family_title(Family family) {
+  const Group& group = family[0];
+  if (family.size() == 1) return group.title();
+  if (group.shuffles()) return scoped("Shuffle", group.machine);
+  return scoped(group.matrix.name, group.scope("", false));
+}
+
+std::string scoped(const std::string& name, const std::string& scope) {
+  return scope.empty() ? name : fmt::format("{} ({})", name, scope);
+}
+
+std::string order_name(const std::string& ordering, bool among_others) {
+  return among_others || ordering != Record().ordering ? ordering + " order" : "";
 }
 
 std::string marked_layout(const Record& record) {

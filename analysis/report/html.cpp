@@ -3,6 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <set>
+
 #include "analysis/report/figures.hpp"
 #include "analysis/report/loading.hpp"
 #include "analysis/report/machines.hpp"
@@ -21,31 +24,58 @@ using namespace report;
 
 std::string anchor(size_t group) { return fmt::format("matrix-{}", group + 1); }
 
+/// Styles are dealt in the sweep's order, so that they do not change with the ranking from run to run.
+/// The peers' libraries come first: their lines in a profile must differ in colour.
+Palette palette_for(const std::vector<Group>& groups) {
+  std::map<const Record*, std::string> series;
+  for (const Group& group : groups) {
+    for (const Record* record : group.timed) series[record] = group.series(*record);
+  }
+  Palette palette;
+  for (const auto& [record, name] : series) {
+    if (record->origin == "peer") palette.colour(kernel_name(*record));
+  }
+  for (const auto& [record, name] : series) palette.colour(name);
+  return palette;
+}
+
 void add_answer(Page& page, const std::vector<Group>& groups) {
   page.paragraph(fmt::format("Cases: {}.", tally(groups)));
-  page.heading(2, "The fastest on each matrix");
+  page.heading(
+      2, std::ranges::all_of(groups, &Group::shuffles) ? "The fastest at each size" : "The fastest on each matrix");
   std::vector<Page::RowExtras> extras;
   Cases winners;
+  bool baseline = false;
   for (const Group& group : groups) {
     extras.push_back({anchor(extras.size()), group.timed.empty() ? verdict(group) : tuning_note(group)});
-    if (!group.timed.empty()) winners.push_back(group.timed[0]);
+    if (group.timed.empty()) continue;
+    winners.push_back(group.timed[0]);
+    baseline |= baseline_ratio(group, *group.timed[0]).has_value();
   }
   page.table(answer_table(groups), extras);
   if (winners.empty()) return;
-  page.note(
-      fmt::format("A layout is ranks × threads. A tie means that the 95% intervals overlap. {} is taken on the same "
-                  "layout. The ceiling is the case's own roofline bound. {}",
-                  kBaselineKernel, any_oversubscribed(winners) ? kOversubscribedNote : ""));
+  std::string note = "A layout is ranks × threads. A tie means that the 95% intervals overlap.";
+  if (baseline) note += fmt::format(" {} is taken on the same layout and in the same ordering.", kBaselineKernel);
+  if (std::ranges::any_of(winners, [](const Record* record) { return !nearness(*record).empty(); }))
+    note += " The ceiling is the case's own roofline bound.";
+  if (any_oversubscribed(winners)) note += fmt::format(" {}", kOversubscribedNote);
+  page.note(note);
 }
 
-void add_race(Page& page, const Race& race, Palette& palette) {
-  page.heading(2, race.title());
-  page.table(race_summary_table(race));
-  page.table(race_table(race));
-  page.note(
-      "A ratio above 1 means that spmvlab is faster. Ours is auto where it was timed, and otherwise the best built-in "
-      "kernel. A few-valued matrix is a pattern or has constant coefficients, which a format can exploit.");
-  page.figure(profile_figure(race, palette));
+void add_races(Page& page, const std::vector<Group>& groups, Palette& palette) {
+  const auto all_races = find_races(groups);
+  for (const auto races : across_k(all_races)) {
+    const Group& group = *races[0].heats[0].group;
+    page.heading(2, races[0].title(races.size() == 1));
+    page.table(race_summary_table(races));
+    page.table(race_table(races));
+    page.note(fmt::format("A ratio above 1 means that spmvlab is faster. {}",
+                          group.dense()
+                              ? "Each side has its fastest layout and mapping."
+                              : "Ours is auto where it was timed, and otherwise the best built-in kernel. A few-valued "
+                                "matrix is a pattern or has constant coefficients, which a format can exploit."));
+    if (races.size() == 1 && !group.dense()) page.figure(profile_figure(races[0], palette));
+  }
 }
 
 void add_cases(Page& page, const Group& group) {
@@ -54,25 +84,29 @@ void add_cases(Page& page, const Group& group) {
   for (const Record* record : group.timed) {
     extras.push_back({.anchor = "", .remark = record->chosen.empty() ? "" : "chose " + choices(*record)});
   }
-  page.folded_table(
-      counted(group.timed.size(), "timed case", "timed cases"), case_table(group, false),
-      fmt::format(
-          "Time is that of one {}. μ is 8-byte words moved for each flop: the least that the values and vectors need, "
-          "what the format moves, and what counters saw.",
-          group.timed[0]->workload == "power" ? "iteration" : "product"),
-      extras);
+  std::string note = fmt::format("Time is that of one {}.", group.step());
+  if (!group.shuffles()) {
+    note +=
+        " μ is 8-byte words moved for each flop: the least that the values and vectors need, what the format "
+        "moves, and what counters saw.";
+  }
+  page.folded_table(counted(group.timed.size(), "timed case", "timed cases"), case_table(group, false), note, extras);
 }
 
-void add_matrix(Page& page, const Group& group, const std::string& anchor, Palette& palette,
-                DrawnPlacements& placements) {
-  page.heading(2, group.title(), anchor);
-  page.note(group.shape());
-  page.paragraph(verdict(group));
-  if (!group.timed.empty()) {
+void add_figures(Page& page, const Group& group, Palette& palette) {
+  if (!group.shuffles()) {
     page.figure(roofline_figure(group, palette));
     for (Figure& figure : kind_roofline_figures(group, palette)) page.figure(std::move(figure));
     for (Figure& figure : comparison_figures(group, palette)) page.figure(std::move(figure));
-    page.figure(scaling_figure(group, palette));
+  }
+  page.figure(scaling_figure(group, palette));
+}
+
+/// Only a group that is shown `in_full` has figures.
+void add_group(Page& page, const Group& group, bool in_full, Palette& palette, DrawnPlacements& placements) {
+  page.paragraph(verdict(group));
+  if (!group.timed.empty()) {
+    if (in_full) add_figures(page, group, palette);
     if (any_oversubscribed(group.timed)) page.note(kOversubscribedNote);
     add_cases(page, group);
   }
@@ -83,7 +117,33 @@ void add_matrix(Page& page, const Group& group, const std::string& anchor, Palet
   }
   page.table(untimed);
   add_power(page, group, palette);
-  add_ranks(page, group, placements);
+  if (in_full) add_ranks(page, group, placements);
+}
+
+void add_families(Page& page, const std::vector<Group>& groups, Palette& palette) {
+  DrawnPlacements placements;
+  std::set<std::string> portrayed;
+  for (const Family family : families_of(groups)) {
+    const Group* largest = family.data();
+    for (const Group& group : family) {
+      if (!group.timed.empty()) largest = &group;
+    }
+    const bool alone = family.size() == 1;
+    page.heading(2, family_title(family), alone ? anchor(largest - groups.data()) : "");
+    if (alone || !largest->shuffles()) page.note(largest->shape());
+    if (portrayed.insert(largest->matrix.name).second) page.figure(portrait_figure(largest->matrix.name, groups));
+    if (!largest->timed.empty()) {
+      if (largest->workload == "spmm") page.figure(vectors_figure(family, *largest->timed[0], palette));
+      if (largest->shuffles()) page.figure(shuffle_figure(family));
+    }
+    for (const Group& group : family) {
+      if (!alone) {
+        page.heading(3, group.shuffles() ? counted(group.matrix.rows, "item", "items") : fmt::format("k = {}", group.k),
+                     anchor(&group - groups.data()));
+      }
+      add_group(page, group, &group == largest, palette, placements);
+    }
+  }
 }
 
 }  // namespace
@@ -93,21 +153,13 @@ void write_report(const std::vector<Record>& records, const std::filesystem::pat
   if (records.empty()) {
     page.paragraph("There are no records.");
   } else {
-    // Styles are dealt in the sweep's order, so that they do not change with the ranking from run to run.
-    // The peers' libraries come first: their lines in a profile must differ in colour.
-    Palette palette;
-    for (const Record& record : records) {
-      if (record.origin == "peer") palette.colour(kernel_name(record));
-    }
-    for (const Record& record : records) palette.colour(record.kernel);
-
     const auto groups = group_records(records);
+    Palette palette = palette_for(groups);
     add_answer(page, groups);
     add_loading(page, groups);
     add_machines(page, groups);
-    for (const Race& race : find_races(groups)) add_race(page, race, palette);
-    DrawnPlacements placements;
-    for (size_t i = 0; i < groups.size(); ++i) add_matrix(page, groups[i], anchor(i), palette, placements);
+    add_races(page, groups, palette);
+    add_families(page, groups, palette);
     add_provenance(page, records);
   }
   write_file(file, page.render());

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -34,14 +33,14 @@ struct Size {
 };
 using Sizes = std::map<int64_t, Size>;
 
-Line line_of(const Group& group, const View& view) {
+Line line_of(const Group& group, const std::string& ordering, const View& view) {
   Line line;
   const Record* alone = nullptr;
   const auto keep_faster = [&](const Record*& kept, const Record* record) {
     if (kept == nullptr || record->*view.seconds < kept->*view.seconds) kept = record;
   };
   for (const Record* record : group.timed) {
-    if (!(record->*view.seconds > 0.0 && record->matrix.nnz > 0)) continue;
+    if (record->ordering != ordering || !(record->*view.seconds > 0.0 && record->gflops > 0.0)) continue;
     if (record->loading == view.loading) keep_faster(line[record->ranks], record);
     if (record->ranks == 1) keep_faster(alone, record);
   }
@@ -49,9 +48,9 @@ Line line_of(const Group& group, const View& view) {
   return line;
 }
 
-/// By the generator's spec without its size, and the scope.
-std::map<std::string, Sizes> families_of(const std::vector<Group>& groups) {
-  std::map<std::string, Sizes> families;
+/// By the generator's spec without its size, the scope and the ordering.
+std::map<std::string, Sizes> generators_of(const std::vector<Group>& groups) {
+  std::map<std::string, Sizes> generators;
   for (const Group& group : groups) {
     Spec spec;
     try {
@@ -63,11 +62,13 @@ std::map<std::string, Sizes> families_of(const std::vector<Group>& groups) {
     const auto value = spec.has(key) ? to_integer(spec.text(key)) : std::nullopt;
     if (!value) continue;
     std::erase_if(spec.values, [&](const auto& pair) { return pair.first == key; });
-    Size& size = families[spec.str() + (group.scope.empty() ? "" : " (" + group.scope + ")")][*value];
-    size.label = fmt::format("{} = {}", key, with_commas(*value));
-    for (size_t view = 0; view < kViews.size(); ++view) size.lines[view] = line_of(group, kViews[view]);
+    for (const std::string& ordering : group.orderings()) {
+      Size& size = generators[scoped(spec.str(), group.scope(order_name(ordering, false)))][*value];
+      size.label = fmt::format("{} = {}", key, with_commas(*value));
+      for (size_t view = 0; view < kViews.size(); ++view) size.lines[view] = line_of(group, ordering, kViews[view]);
+    }
   }
-  return families;
+  return generators;
 }
 
 bool is_experiment(const Sizes& sizes) {
@@ -82,7 +83,7 @@ bool is_experiment(const Sizes& sizes) {
 struct Panels {
   std::array<Plot, kViews.size()> speed, efficiency;
   Plot legend;
-  std::set<int> ranks;
+  std::set<int64_t> ranks;
   std::set<double> gflops;
   double highest_percent = 100;
   bool by_capability = false;
@@ -94,7 +95,7 @@ struct Panels {
       const Record& first = *line.begin()->second;
       const double seconds = *(record->*kViews[view].seconds);
       const IdealSpeedUp ideal = ideal_speed_up(*record, first);
-      const double rate = 2e-9 * *record->matrix.nnz / seconds;
+      const double rate = *record->gflops * *record->seconds.median / seconds;
       const double share = 100 * *(first.*kViews[view].seconds) / seconds / ideal.ratio;
       speeds += fmt::format("{} {}\n", count, rate);
       percents += fmt::format("{} {}\n", count, share);
@@ -105,20 +106,6 @@ struct Panels {
     }
     speed[view].add(style, speeds);
     efficiency[view].add(style, percents);
-  }
-
-  /// A tick for each number of ranks that has room for one.
-  std::string rank_axis() const {
-    const double spacing = std::pow(1.0 * *ranks.rbegin() / *ranks.begin(), 0.1);
-    std::vector<std::string> ticks;
-    double next = 0;
-    for (const int count : ranks) {
-      if (count < next) continue;
-      ticks.push_back(fmt::format("'{0}' {0}", count));
-      next = count * spacing;
-    }
-    return fmt::format("set logscale x\nset xrange [{:g}:{:g}]\nset xtics ({})\n", *ranks.begin() / std::sqrt(spacing),
-                       *ranks.rbegin() * std::sqrt(spacing), join(ticks, ", "));
   }
 };
 
@@ -134,7 +121,7 @@ Figure loading_figure(const Sizes& sizes) {
   const Frame all{kLeftMargin + 10, kFigureWidth - panels.legend.legend_width(), kBottomMargin, height - 30, height};
   const int pitch = (all.right - all.left + 50) / static_cast<int>(kViews.size());
   const int middle = kBottomMargin + 200;
-  std::string commands = "set multiplot\n" + panels.rank_axis();
+  std::string commands = "set multiplot\n" + count_axis(panels.ranks);
   for (int view = 0; view < std::ssize(kViews); ++view) {
     if (panels.speed[view].empty()) continue;
     const int left = all.left + pitch * view;
@@ -152,7 +139,8 @@ Figure loading_figure(const Sizes& sizes) {
   }
   return {
       fmt::format(
-          "Performance is 2·nnz over the time. Total time covers loading, distributing, set-up, one product and "
+          "Performance is the useful flops over the time. Total time covers loading, distributing, set-up, one product "
+          "and "
           "collecting y; compute time is one product without its exchange. A point is the fastest case on that many "
           "ranks. Efficiency is the speed-up over the line's first point, divided by the growth in ranks × threads.{}",
           panels.by_capability ? kCapabilityNote : ""),
@@ -162,9 +150,9 @@ Figure loading_figure(const Sizes& sizes) {
 }  // namespace
 
 void add_loading(Page& page, const std::vector<Group>& groups) {
-  for (const auto& [family, sizes] : families_of(groups)) {
+  for (const auto& [generator, sizes] : generators_of(groups)) {
     if (!is_experiment(sizes)) continue;
-    page.heading(2, "Root and parallel loading of " + family);
+    page.heading(2, "Root and parallel loading of " + generator);
     page.figure(loading_figure(sizes));
   }
 }

@@ -14,15 +14,21 @@ namespace {
 
 constexpr auto kNumber = Cell::Kind::kNumber;
 
-/// One workload on one matrix: a group for each machine that timed it.
+/// A machine's fastest case.
+struct Entrant {
+  const Group* group;
+  const Record* best;
+};
+
+/// One workload on one matrix, in one ordering: an entrant for each machine that timed it.
 struct Meeting {
   std::string title;
-  std::vector<const Group*> groups;
+  std::vector<Entrant> entrants;
 
   /// The speed of a machine's best case over that of the best of all.
-  double ratio(const Group& group) const {
+  double ratio(const Record& best) const {
     double least = 1;
-    for (const Group* other : groups) least = std::min(least, *speed_ratio(*group.timed[0], other->timed[0]));
+    for (const Entrant& other : entrants) least = std::min(least, *speed_ratio(best, other.best));
     return least;
   }
 };
@@ -31,14 +37,16 @@ std::vector<Meeting> meetings_of(const std::vector<Group>& groups) {
   std::vector<std::string> titles;
   std::vector<Meeting> meetings;
   for (const Group& group : groups) {
-    if (group.timed.empty()) continue;
-    const std::string title =
-        group.matrix.name + (group.scope == group.machine ? "" : " (" + group.timed[0]->workload + ")");
-    const size_t index = add_once(titles, title);
-    if (index == meetings.size()) meetings.push_back({title, {}});
-    meetings[index].groups.push_back(&group);
+    Group anywhere = group;
+    anywhere.machine.clear();
+    for (const std::string& ordering : group.orderings()) {
+      const std::string title = scoped(group.matrix.name, anywhere.scope(order_name(ordering, false)));
+      const size_t index = add_once(titles, title);
+      if (index == meetings.size()) meetings.push_back({title, {}});
+      meetings[index].entrants.push_back({&group, *std::ranges::find(group.timed, ordering, &Record::ordering)});
+    }
   }
-  std::erase_if(meetings, [](const Meeting& meeting) { return meeting.groups.size() < 2; });
+  std::erase_if(meetings, [](const Meeting& meeting) { return meeting.entrants.size() < 2; });
   return meetings;
 }
 
@@ -50,12 +58,12 @@ Table summary_table(const std::vector<Meeting>& meetings, const std::vector<std:
     double log_sum = 0;
     std::string cpu;
     for (const Meeting& meeting : meetings) {
-      for (const Group* group : meeting.groups) {
+      for (const auto& [group, record] : meeting.entrants) {
         if (group->machine != machine) continue;
         ++count;
-        wins += meeting.ratio(*group) == 1 ? 1 : 0;
-        log_sum += std::log(meeting.ratio(*group));
-        cpu = group->timed[0]->provenance.cpu;
+        wins += meeting.ratio(*record) == 1 ? 1 : 0;
+        log_sum += std::log(meeting.ratio(*record));
+        cpu = record->provenance.cpu;
       }
     }
     table.push_back({{"machine", machine},
@@ -69,13 +77,14 @@ Table summary_table(const std::vector<Meeting>& meetings, const std::vector<std:
 Table meeting_table(const std::vector<Meeting>& meetings) {
   Table table;
   for (const Meeting& meeting : meetings) {
-    for (const Group* group : meeting.groups) {
-      const Record& best = *group->timed[0];
-      table.push_back({{"matrix", group == meeting.groups[0] ? meeting.title : "", Cell::Kind::kProse},
+    for (const auto& [group, record] : meeting.entrants) {
+      const Record& best = *record;
+      table.push_back({{"matrix", group == meeting.entrants[0].group ? meeting.title : "", Cell::Kind::kProse},
                        {"machine", group->machine},
                        {"best case", group->name(best), Cell::Kind::kProse},
                        {"GFLOP/s", number(best.gflops), kNumber},
-                       {"vs fastest", factor(meeting.ratio(*group)), kNumber},
+                       {"time", best.gflops > 0.0 ? "" : duration(best.seconds.median), kNumber},
+                       {"vs fastest", factor(meeting.ratio(*record)), kNumber},
                        {"ceiling (GFLOP/s)", number(best.roofline.bound_gflops), kNumber},
                        {"of ceiling", percent(best.roofline.efficiency), kNumber},
                        {"level", best.roofline.level.value_or("")},
@@ -103,8 +112,8 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
     const std::string title = label_text(meetings[row].title);
     labels += row_label(title, row);
     longest = std::max(longest, characters(title));
-    for (const Group* group : meetings[row].groups) {
-      const Record& best = *group->timed[0];
+    for (const auto& [group, record] : meetings[row].entrants) {
+      const Record& best = *record;
       if (!(best.gflops > 0.0)) continue;
       const size_t index = add_once(machines, group->machine);
       const double y = row + 0.7 * ((index + 0.5) / machines.size() - 0.5);
@@ -118,7 +127,7 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
       }
     }
   }
-  if (speeds.empty()) return Figure::left_out("No figure: the shared matrices have no entries.");
+  if (speeds.empty()) return Figure::left_out("No figure: the shared cases take no flops.");
   const double left = *speeds.begin() / 1.3;
   const double right = *speeds.rbegin() * 1.3;
   Plot plot;
@@ -150,7 +159,7 @@ void add_machines(Page& page, const std::vector<Group>& groups) {
   }
   std::vector<std::string> machines;
   for (const Meeting& meeting : meetings) {
-    for (const Group* group : meeting.groups) add_once(machines, group->machine);
+    for (const auto& [group, record] : meeting.entrants) add_once(machines, group->machine);
   }
   page.table(summary_table(meetings, machines));
   page.figure(machines_figure(meetings, machines));

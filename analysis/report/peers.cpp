@@ -11,9 +11,10 @@
 namespace spmvlab::report {
 namespace {
 
-std::map<int, Heat> heats_by_cores(const Group& group) {
+std::map<int, Heat> heats_by_cores(const Group& group, const std::string& ordering) {
   std::map<int, Heat> heats;
   for (const Record* record : group.timed) {  // fastest first, so the first of each kind is its best
+    if (record->ordering != ordering) continue;
     Heat& heat = heats[Layout::of(*record).cores()];
     heat.group = &group;
     if (record->origin == "peer") {
@@ -32,10 +33,10 @@ std::map<int, Heat> heats_by_cores(const Group& group) {
 
 Measured Heat::ratio() const { return ours != nullptr ? speed_ratio(*ours, best_peer) : std::nullopt; }
 
-std::string Race::title() const {
-  return fmt::format("Against the best peer on {}{}{}", counted(cores, "core", "cores"),
-                     heats.at(0).best_peer->oversubscribed ? ", oversubscribed" : "",
-                     scope.empty() ? "" : " (" + scope + ")");
+std::string Race::title(bool with_k) const {
+  return scoped(fmt::format("Against the best peer on {}{}", counted(cores, "core", "cores"),
+                            heats.at(0).best_peer->oversubscribed ? ", oversubscribed" : ""),
+                heats[0].group->scope(order, with_k));
 }
 
 RatioSummary Race::summary(bool with_few_values) const {
@@ -52,16 +53,29 @@ RatioSummary Race::summary(bool with_few_values) const {
 }
 
 std::vector<Race> find_races(const std::vector<Group>& groups) {
-  std::map<std::tuple<std::string, bool, int>, std::vector<Heat>> sorted;
+  std::vector<std::string> orderings;
+  std::map<std::tuple<std::string, std::string, size_t, bool, int, int>, std::vector<Heat>> sorted;
   for (const Group& group : groups) {
-    for (const auto& [cores, heat] : heats_by_cores(group)) {
-      if (heat.best_peer != nullptr) sorted[{group.scope, heat.best_peer->oversubscribed, -cores}].push_back(heat);
+    for (const std::string& ordering : group.orderings()) {
+      for (const auto& [cores, heat] : heats_by_cores(group, ordering)) {
+        if (heat.best_peer == nullptr) continue;
+        sorted[{group.workload, group.machine, add_once(orderings, ordering), heat.best_peer->oversubscribed, -cores,
+                group.k}]
+            .push_back(heat);
+      }
     }
   }
   std::vector<Race> races;
   races.reserve(sorted.size());
-  for (const auto& [key, heats] : sorted) races.push_back({std::get<0>(key), -std::get<2>(key), heats});
+  for (const auto& [key, heats] : sorted) {
+    const Record& peer = *heats[0].best_peer;
+    races.push_back({order_name(peer.ordering, orderings.size() > 1), Layout::of(peer).cores(), heats});
+  }
   return races;
+}
+
+std::vector<std::span<const Race>> across_k(const std::vector<Race>& races) {
+  return runs_of(races, [](const Race& race) { return race.title(false); });
 }
 
 std::vector<ProfileLine> performance_profile(const Race& race) {

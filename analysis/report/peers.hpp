@@ -25,19 +25,22 @@ struct RatioSummary {
   Measured geometric_mean, minimum;
 };
 
-/// The matrices on which a peer was timed, for one workload, machine and number of cores.
+/// The matrices on which a peer was timed, for one workload, k, ordering, machine and number of cores.
 struct Race {
-  std::string scope;
+  std::string order;  ///< empty if every race is in the natural one
   int cores = 1;
   std::vector<Heat> heats;
 
-  std::string title() const;
+  std::string title(bool with_k = true) const;
   /// Over the heats that have a ratio.
   RatioSummary summary(bool with_few_values) const;
 };
 
-/// Most cores first, but oversubscribed ones last. They point into the groups.
+/// Most cores first, but oversubscribed ones last, and then by k. They point into the groups.
 std::vector<Race> find_races(const std::vector<Group>& groups);
+
+/// Runs of races that differ only in k, which share their tables.
+std::vector<std::span<const Race>> across_k(const std::vector<Race>& races);
 
 /// One library's line in a Dolan-Moré profile: its time over the fastest library's on each matrix, ascending.
 /// A matrix on which it has no time is left out, so its line never reaches the top.

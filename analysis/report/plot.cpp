@@ -49,6 +49,12 @@ int Plot::legend_width() const { return 75 + text_width(longest_title_); }
 
 std::string Plot::command() const { return fmt::format("plot {}\n{}", join(series_, ", "), data_); }
 
+std::string short_count(int64_t count) {
+  if (count < 10'000) return std::to_string(count);
+  const int thousands = std::min(3, static_cast<int>(std::log10(1.0005 * count)) / 3);
+  return fmt::format("{:.3g}{}", count / std::pow(1000, thousands), " kMG"[thousands]);
+}
+
 std::string label_text(const std::string& name) { return shorten(name, 44); }
 
 std::string row_label(const std::string& name, size_t row) {
@@ -97,6 +103,19 @@ std::string log_axis(const char* axis, double low, double high) {
   }
   return fmt::format("set logscale {0}\nset {0}range [{1:g}:{2:g}]\nset {0}tics ({3})\n", axis, low, high,
                      join(ticks, ", "));
+}
+
+std::string count_axis(const std::set<int64_t>& counts) {
+  const double spacing = counts.size() > 1 ? std::pow(1.0 * *counts.rbegin() / *counts.begin(), 0.1) : 2;
+  std::vector<std::string> ticks;
+  double next = 0;
+  for (const int64_t count : counts) {
+    if (count < next) continue;
+    ticks.push_back(fmt::format("'{}' {}.0", short_count(count), count));
+    next = count * spacing;
+  }
+  return fmt::format("set logscale x\nset xrange [{:e}:{:e}]\nset xtics ({})\n", *counts.begin() / std::sqrt(spacing),
+                     *counts.rbegin() * std::sqrt(spacing), join(ticks, ", "));
 }
 
 }  // namespace spmvlab::report

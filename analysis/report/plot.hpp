@@ -1,6 +1,8 @@
 // The pieces that figures share: colours and shapes, the frame, the legend and the plot command.
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -42,6 +44,8 @@ class Plot {
   size_t longest_title_ = 0;
 };
 
+/// For a tick: 1024, 100k, 16.8M.
+std::string short_count(int64_t count);
 /// A name cut to the length that a legend or an axis has room for.
 std::string label_text(const std::string& name);
 /// Names a row of a figure, to the left of its frame. Not a tick: gnuplot reads a tick's text as a printf format.
@@ -70,5 +74,7 @@ struct Frame {
 
 /// A logarithmic axis, "x" or "y", with ticks in plain numbers.
 std::string log_axis(const char* axis, double low, double high);
+/// A logarithmic x axis with a tick at each of these positive counts that has room for one.
+std::string count_axis(const std::set<int64_t>& counts);
 
 }  // namespace spmvlab::report

@@ -54,11 +54,14 @@ Table phase_table(const Group& group, const Cases& cases) {
 }
 
 /// Kernels share these figures, so a row stands for all that agree.
-Table volume_table(Cases cases) {
+Table volume_table(const Group& group, Cases cases) {
   using Rank = Record::Rank;
-  const auto order = [](const Record* r) { return std::tie(r->ranks, r->mapping, r->partition, r->threads); };
+  const auto order = [](const Record* r) {
+    return std::tie(r->ranks, r->mapping, r->partition, r->ordering, r->threads);
+  };
   std::sort(cases.begin(), cases.end(),
             [&](auto* a, auto* b) { return std::pair(order(a), a) < std::pair(order(b), b); });
+  const bool reordered = group.orderings().size() > 1;
   Table table;
   for (const Record* record : cases) {
     const Spread bytes = over_ranks(*record, &Rank::bytes_sent);
@@ -67,6 +70,7 @@ Table volume_table(Cases cases) {
     add_once(table, {{"ranks", std::to_string(record->ranks), kNumber},
                      {"mapping", record->mapping},
                      {"partition", record->partition},
+                     {"ordering", reordered ? record->ordering : ""},
                      {"sent by all", byte_size(bytes.sum), kNumber},
                      {"most by one", byte_size(bytes.most), kNumber},
                      {"messages", whole(over_ranks(*record, &Rank::messages_sent).sum), kNumber},
@@ -117,7 +121,9 @@ void add_ranks(Page& page, const Group& group, DrawnPlacements& drawn) {
   page.heading(3, "Rank by rank");
   auto [leading, others] = featured_cases(group);
   if (!leading.empty()) {
-    page.note("One product of the fastest case on several ranks, and of the most imbalanced one if that is another.");
+    page.note(
+        fmt::format("One {} of the fastest case on several ranks, and of the most imbalanced one if that is another.",
+                    group.step()));
   }
   add_bars(page, group, leading);
   if (!others.empty()) {
@@ -127,12 +133,15 @@ void add_ranks(Page& page, const Group& group, DrawnPlacements& drawn) {
   }
   page.folded_table(
       "Phases", phase_table(group, cases),
-      "Each phase on the rank where it takes longest, so they do not add up. Exchange, compute and wait are those "
-      "of one product; the others happen once. The imbalance is the longest compute time over the mean.");
+      fmt::format(
+          "Each phase on the rank where it takes longest, so they do not add up. Exchange, compute and wait are those "
+          "of one {}; the others happen once. The imbalance is the longest compute time over the mean.",
+          group.step()));
   page.folded_table(
-      "Messages and vector memory", volume_table(cases),
-      "Bytes and messages are those of one product. Vector words are the 8-byte words of x, y and the mapping's "
-      "buffers on the rank that has most.");
+      "Messages and vector memory", volume_table(group, cases),
+      fmt::format("Bytes and messages are those of one {}. Vector words are the 8-byte words of {} and the mapping's "
+                  "buffers on the rank that has most.",
+                  group.step(), group.shuffles() ? "the items" : "x, y"));
   leading.insert(leading.end(), others.begin(), others.end());
   add_placements(page, group, leading.empty() ? Cases{cases[0]} : leading, drawn);
 }

@@ -17,7 +17,7 @@ constexpr size_t kMostChoices = 3;
 const Record* counterpart(const Group& group, const Record& record, std::string_view kernel, Layout layout) {
   const Record* fastest = nullptr;
   for (const Record* other : group.timed) {
-    if (other->kernel != kernel || Layout::of(*other) != layout) continue;
+    if (other->kernel != kernel || Layout::of(*other) != layout || other->ordering != record.ordering) continue;
     if (group.setting(*other) == group.setting(record)) return other;
     if (fastest == nullptr) fastest = other;
   }
@@ -64,6 +64,16 @@ Interval gflops_of(const Record& record) {
   return {gflops * seconds.middle / seconds.high, gflops, gflops * seconds.middle / seconds.low};
 }
 
+Measured million_items_a_second(const Record& record) {
+  if (record.workload != "shuffle") return std::nullopt;
+  return 1e-6 * static_cast<double>(record.matrix.rows) / *record.seconds.median;
+}
+
+Measured intensity_of(const Record& record) {
+  if (record.roofline.basis == "measured") return record.intensity.measured;
+  return record.roofline.basis == "simulated" ? record.intensity.simulated : record.intensity.format;
+}
+
 Measured speed_ratio(const Record& record, const Record* other) {
   if (other == nullptr) return std::nullopt;
   return *other->seconds.median / *record.seconds.median;
@@ -103,6 +113,8 @@ std::string lead(const Group& group) {
 
 std::string nearness(const Record& record) {
   if (!(record.gflops > 0.0 && record.roofline.efficiency > 0.0)) return "";
+  if (record.roofline.bound_gflops > 0.0 && record.roofline.bound_gflops == record.roofline.peak_gflops)
+    return percent(record.roofline.efficiency) + " of the peak";
   const std::string level = record.roofline.level ? *record.roofline.level + " " : "";
   return fmt::format("{} of its {}ceiling", percent(record.roofline.efficiency), level);
 }
@@ -117,6 +129,7 @@ std::string verdict(const Group& group) {
   if (const Measured ratio = baseline_ratio(group, best); ratio && best.kernel != kBaselineKernel) {
     facts.push_back(factor(ratio) + " " + kBaselineKernel);
   }
+  if (const Measured rate = million_items_a_second(best)) facts.push_back(number(rate) + " million items a second");
   if (const std::string near = nearness(best); !near.empty()) facts.push_back(near);
   return fmt::format("{}: {} on {}{}{}.", group.timed.size() == 1 ? "Only result" : "Fastest", best.kernel,
                      group.where(best), facts.empty() ? "" : "; ", join(facts, ", "));

@@ -17,6 +17,10 @@ struct Interval {
 /// Of a timed case. One that has no interval gets its median three times.
 Interval seconds_of(const Record& record);
 Interval gflops_of(const Record& record);
+/// Empty unless it is a shuffle.
+Measured million_items_a_second(const Record& record);
+/// The one that its roofline bound rests on.
+Measured intensity_of(const Record& record);
 
 /// How many times faster `record` is than `other`; empty if there is no other.
 Measured speed_ratio(const Record& record, const Record* other);
@@ -24,7 +28,7 @@ Measured speed_ratio(const Record& record, const Record* other);
 bool tied(const Record& a, const Record& b);
 
 /// Against csr-scalar on the same layout, and against the same kernel on 1×1. Both take the reference with the same
-/// mapping, partition and so on if there is one, and the fastest otherwise.
+/// mapping, partition and so on if there is one, and the fastest otherwise; never one in another ordering.
 Measured baseline_ratio(const Group& group, const Record& record);
 Measured speed_up(const Group& group, const Record& record);
 /// The case on 1×1 that a speed-up is taken against, if there is one.
@@ -42,7 +46,7 @@ constexpr const char* kCapabilityNote =
 
 /// "1.23×" or "tie": the fastest case over the second. Empty if there is no second.
 std::string lead(const Group& group);
-/// "85% of its L2 ceiling"
+/// "85% of its L2 ceiling", or "of the peak" if no bandwidth bounds it.
 std::string nearness(const Record& record);
 /// One sentence on the fastest case, or on why there is none.
 std::string verdict(const Group& group);

@@ -31,8 +31,10 @@ std::vector<Cell> naming_cells(const Group& group, const Record& record);
 Table answer_table(const std::vector<Group>& groups);
 /// The timed cases, fastest first. `brief` keeps what fits a terminal.
 Table case_table(const Group& group, bool brief);
-Table race_table(const Race& race);
-/// The geometric mean and the minimum, with and without the matrices of few values.
-Table race_summary_table(const Race& race);
+
+/// Both take races that differ only in k.
+Table race_table(std::span<const Race> races);
+/// The geometric mean and the minimum, with and, for a sparse product, without the matrices of few values.
+Table race_summary_table(std::span<const Race> races);
 
 }  // namespace spmvlab::report

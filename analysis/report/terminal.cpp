@@ -77,9 +77,10 @@ std::string results_table(const std::vector<Record>& records) {
   std::vector<std::string> blocks;
   blocks.reserve(groups.size());
   for (const Group& group : groups) blocks.push_back(group_text(group));
-  for (const Race& race : find_races(groups)) {
-    blocks.push_back(one_line(race.title()) + '\n' + aligned(race_table(race)));
-    blocks.push_back(aligned(race_summary_table(race)));
+  const auto all_races = find_races(groups);
+  for (const auto races : across_k(all_races)) {
+    blocks.push_back(one_line(races[0].title(races.size() == 1)) + '\n' + aligned(race_table(races)));
+    blocks.push_back(aligned(race_summary_table(races)));
   }
   return join(blocks, "\n");
 }

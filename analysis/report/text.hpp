@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,17 @@ size_t add_once(std::vector<T>& list, const T& value) {
   const size_t index = std::find(list.begin(), list.end(), value) - list.begin();
   if (index == list.size()) list.push_back(value);
   return index;
+}
+
+/// Cuts `list` wherever the `key` of its items changes.
+template <class T, class Key>
+std::vector<std::span<const T>> runs_of(const std::vector<T>& list, const Key& key) {
+  std::vector<std::span<const T>> runs;
+  for (size_t first = 0, end = 0; first < list.size(); first = end) {
+    while (end < list.size() && key(list[end]) == key(list[first])) ++end;
+    runs.push_back(std::span(list).subspan(first, end - first));
+  }
+  return runs;
 }
 
 }  // namespace spmvlab::report

@@ -17,8 +17,6 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 
-auto drawn() { return AllOf(HasSubstr("<svg"), Not(HasSubstr("figures are missing"))); }
-
 std::string note_of(const std::vector<Record>& records) {
   return balance_note(group_records(records).at(0), records[0]);
 }
@@ -112,6 +110,8 @@ TEST(Loading, NeedsSizesRanksAndBothLoadings) {
   }
   EXPECT_THAT(report_of(records), AllOf(drawn(), HasSubstr("loading of uniform:row=8"), HasSubstr("n = 20,000"),
                                         HasSubstr("parallel loading, compute time")));
+  records.back().ordering = "rcm";
+  EXPECT_THAT(report_of(records), Not(HasSubstr("loading of")));
   records.pop_back();
   EXPECT_THAT(report_of(records), Not(HasSubstr("loading of")));
 }

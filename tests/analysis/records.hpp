@@ -52,6 +52,38 @@ inline Record on(const std::string& matrix, Record record, bool few_values = fal
   return record;
 }
 
+inline Record in(const std::string& ordering, Record record) {
+  record.ordering = ordering;
+  return record;
+}
+
+/// The same speed on k vectors.
+inline Record with_k(int k, Record record) {
+  record.workload = "spmm";
+  record.vectors = k;
+  for (Measured* seconds : {&record.seconds.median, &record.seconds.low, &record.seconds.high}) **seconds *= k;
+  return record;
+}
+
+inline Record gemm(int size, const std::string& mapping, Record record) {
+  record.workload = "gemm";
+  record.mapping = mapping;
+  record.matrix = {"dense:n=" + std::to_string(size), size, size, int64_t{size} * size, {}};
+  record.vectors = size;
+  return record;
+}
+
+inline Record shuffled(int64_t items, double seconds, int ranks) {
+  Record record;
+  record.status = "ok";
+  record.workload = "shuffle";
+  record.kernel = "buckets";
+  record.ranks = ranks;
+  record.matrix = {"items=" + std::to_string(items), items, 1, items, {}};
+  record.seconds = {seconds, 0.99 * seconds, 1.01 * seconds, {}, {}};
+  return record;
+}
+
 /// A case with a rank on each of node-a, node-b and so on, which compute for these times on equal shares.
 inline Record spread(const std::vector<double>& microseconds, double gflops = 4) {
   const int ranks = static_cast<int>(microseconds.size());

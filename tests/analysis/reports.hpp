@@ -1,6 +1,8 @@
 // Writing a report and looking into it.
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include "analysis/report/html.hpp"
 #include "tests/support/files.hpp"
 
@@ -10,6 +12,10 @@ inline std::string report_of(const std::vector<Record>& records) {
   const ScratchDir dir;
   write_report(records, dir.path() / "report.html");
   return read_file(dir.path() / "report.html");
+}
+
+inline auto drawn() {
+  return testing::AllOf(testing::HasSubstr("<svg"), testing::Not(testing::HasSubstr("figures are missing")));
 }
 
 /// What follows each `mark`, up to the next quote.
