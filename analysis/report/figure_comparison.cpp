@@ -23,7 +23,11 @@ struct Scale {
   int label_pixels = 0;
 
   explicit Scale(const Group& group) : series(group.all_series()), flops(group.timed[0]->gflops > 0.0) {
-    for (const Record* record : group.timed) limit = std::max(limit, 1.06 * value(*record).high);
+    for (const Record* record : group.timed) {
+      const Interval interval = value(*record);
+      // A very wide interval runs off the panel, or it would squeeze every median against the axis.
+      limit = std::max(limit, 1.06 * std::min(interval.high, 1.5 * interval.middle));
+    }
     for (const auto& name : series) label_pixels = std::max(label_pixels, text_width(characters(label_text(name))));
   }
 

@@ -78,7 +78,7 @@ std::vector<Bar> bars_of(const Record::Portrait& p) {
 /// A length lies at length + 1, which gives empty rows a place on a logarithmic axis.
 std::string length_axis(int64_t end) {
   const bool linear = end <= kLongestOnLinearAxis;
-  const int64_t step = linear ? (end <= 8 ? 1 : 5 * ceil_div(end, 40)) : 0;
+  const int64_t step = end <= 8 ? 1 : 5 * ceil_div(end, 40);
   const int64_t factor = end <= 100'000 ? 10 : 100;
   std::vector<std::string> ticks;
   for (int64_t length = 0; length <= end; length = linear ? length + step : std::max<int64_t>(1, factor * length))

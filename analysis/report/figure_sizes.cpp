@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "analysis/models/traffic.hpp"
 #include "analysis/report/figures.hpp"
@@ -83,8 +84,8 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
   }
   Lines lines;
   bool measured = false;
-  for (auto group = family.rbegin(); group != family.rend(); ++group) {
-    for (const Record* record : group->timed) {
+  for (const Group& group : std::views::reverse(family)) {
+    for (const Record* record : group.timed) {
       if (Layout::of(*record) != Layout::of(leader) || record->cores != leader.cores) continue;
       lines.add(record->kernel + (orderings.size() > 1 ? ", " + record->ordering : ""), record->vectors, record);
       measured |= record->roofline.basis == "measured";
@@ -117,10 +118,10 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
 
 Figure shuffle_figure(Family family) {
   Lines lines;
-  for (auto group = family.rbegin(); group != family.rend(); ++group) {
-    for (const Layout layout : group->layouts()) {
-      const Record* fastest = *std::ranges::find(group->timed, layout, [](auto* r) { return Layout::of(*r); });
-      if (group->matrix.rows > 0) lines.add(marked_layout(*fastest), group->matrix.rows, fastest);
+  for (const Group& group : std::views::reverse(family)) {
+    for (const Layout layout : group.layouts()) {
+      const Record* fastest = *std::ranges::find(group.timed, layout, [](auto* r) { return Layout::of(*r); });
+      if (group.matrix.rows > 0) lines.add(marked_layout(*fastest), group.matrix.rows, fastest);
     }
   }
   if (lines.names.empty()) return Figure::left_out("No figure: there are no items.");

@@ -46,6 +46,13 @@ TEST(Orderings, MachinesMeetOnlyInTheSameOneAndAtTheSameK) {
   }
 }
 
+TEST(Comparison, AWideIntervalDoesNotSetTheScale) {
+  std::vector records = {timed("a", 2), timed("b", 1)};
+  records[0].seconds.low = 1e-6;
+  Palette palette;
+  EXPECT_THAT(comparison_figures(group_records(records).at(0), palette).at(0).commands, HasSubstr("xrange [0:3.18]"));
+}
+
 TEST(Portraits, AreDrawnOnceFromWhicheverRecordHasOne) {
   std::vector records = {timed("a", 2), timed("b", 1), in("rcm", timed("a", 3)), with_k(4, timed("a", 4))};
   EXPECT_THAT(report_of(records), Not(HasSubstr("entries lie")));
