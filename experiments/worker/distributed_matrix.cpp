@@ -26,7 +26,8 @@ Record::Phases Multiplier::time_phases(const Crew& crew) const {
   double* y = arrangement->y.data();
   const int64_t repeats = repeats_for([&] { multiply(1, x, y); }, 1e-3, crew.stopwatch());
   std::array<std::vector<double>, 3> samples;
-  for (int batch = 0; batch < kBatches; ++batch) {
+  const double deadline = MPI_Wtime() + 0.3;
+  for (int batch = 0; batch < kBatches && !crew.world.any(batch > 0 && MPI_Wtime() > deadline); ++batch) {
     crew.world.barrier();
     PhaseClock clock(crew.world);
     for (int64_t i = 0; i < repeats; ++i) {

@@ -112,8 +112,16 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
   const std::string base =
       bytes > static_cast<double>(target.last_cache_bytes) / 2 ? "panels:from=memory" : "panels:from=cache";
   std::vector<Candidate> list;
-  for (const char* change : {",order=bfs,ahead=32", ",ahead=32", ""})
-    if (features.mesh_like || *change == 0 || change[1] != 'o') list.push_back({Spec::parse(base + change), 0, 12});
+  const auto add = [&](const char* changes) { list.push_back({Spec::parse(base + changes), 0, 14}); };
+  if (features.mesh_like) {
+    add(",order=bfs,prefetch=new");
+    add(",order=bfs,prefetch=all");
+  } else if (features.reloads > 0.5) {
+    add(",prefetch=all");
+    add(",prefetch=new");
+  } else {
+    for (const char* changes : {",pencil=2048,prefetch=new", ",pencil=2048", ",prefetch=new", ""}) add(changes);
+  }
   return list;
 }
 

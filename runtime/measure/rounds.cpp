@@ -8,6 +8,8 @@ namespace spmvlab {
 namespace {
 
 constexpr double kBatchSeconds = 1e-3;
+/// A step this long sweeps any cache many times over, so what it finds there does not show.
+constexpr double kNeedsNoWarmingSeconds = 0.05;
 constexpr int kMostRounds = 1000;
 
 /// With a margin, so that a slightly faster batch is still long enough.
@@ -48,7 +50,7 @@ std::vector<std::vector<double>> time_in_rounds(const std::vector<Contender>& co
     for (size_t i = 0; i < contenders.size(); ++i) {
       const Contender& contender = contenders[i];
       double took = 0;
-      for (int batch = 0; batch < 2; ++batch) {
+      for (int batch = round > 1 && samples[i].back() >= kNeedsNoWarmingSeconds ? 1 : 0; batch < 2; ++batch) {
         if (contender.before) contender.before();
         seconds_left -= took = time_batch(contender.step, repeats[i], kBatchSeconds, stopwatch);
       }

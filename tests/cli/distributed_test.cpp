@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <numeric>
 
 #include "runtime/plan/scheme.hpp"
 #include "runtime/sources/dense.hpp"
@@ -64,6 +65,36 @@ TEST_P(OnRanks, VolumesAreTheTheorys) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Counts, OnRanks, testing::Values(1, 2, 3, 4, 6, 9));
+
+TEST_F(Distributed, BlocksOfVectorsVerifyAndMultiplyTheVolumes) {
+  dir.write("wide.mtx", std::string(kBanner) + "general\n5 90 4\n2 1 2\n2 90 3\n4 45 5\n2 1 1\n");
+  const auto records =
+      sweep(fmt::format(R"("workload": "spmm", "matrices": ["wide.mtx", "rmat:scale=8"], "vectors": [1, 11],
+      "kernels": ["csr-scalar", "auto"], "ranks": 4, {})",
+                        kEveryMapping));
+  ASSERT_EQ(records.size(), 2U * 2 * 2 * 5);
+  std::map<std::string, int64_t> bytes_of_one;
+  for (const Record& record : records) {
+    ASSERT_EQ(record.status, "ok") << record.case_id << ": " << record.reason.value_or("");
+    int64_t sent = 0;
+    for (const Record::Rank& rank : record.per_rank) sent += *rank.bytes_sent;
+    EXPECT_EQ(sent,
+              record.vectors *
+                  bytes_of_one.try_emplace(record.matrix.name + record.mapping, sent / record.vectors).first->second)
+        << record.case_id;
+  }
+}
+
+TEST_F(Distributed, AnOrderingChangesTheHaloAndThePortrait) {
+  const auto records = sweep(
+      R"("matrices": "mesh:n=8000", "ordering": ["random", "rcm"], "kernels": "csr-scalar", "ranks": 2, "threads": 1)");
+  ASSERT_EQ(records.size(), 2U);
+  EXPECT_GT(*records[0].per_rank[0].bytes_sent, 4 * *records[1].per_rank[0].bytes_sent);
+  for (const Record& record : records)
+    EXPECT_EQ(std::reduce(record.portrait.cells.begin(), record.portrait.cells.end()), record.matrix.nnz);
+  EXPECT_GT(records[0].portrait.cells[63], 0);
+  EXPECT_EQ(records[1].portrait.cells[63], 0);
+}
 
 TEST_F(Distributed, TheGraphPartitionCutsTheHaloOfAShuffledMesh) {
   const auto records =

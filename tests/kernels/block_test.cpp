@@ -59,8 +59,8 @@ void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
 }
 
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
-  for (const char* spec :
-       {"panels", "panels:from=memory,ahead=9", "panels:order=bfs,from=memory", "csr-scalar", "bins"})
+  for (const char* spec : {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new",
+                           "panels:order=bfs,from=memory", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
 }
 

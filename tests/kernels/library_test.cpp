@@ -52,6 +52,32 @@ TEST(Library, MultipliesBlocksAndLeavesTheirGapsAlone) {
   EXPECT_THAT(by_columns, ElementsAre(0, 402, 50, 0, 804, 100));
 }
 
+TEST(Library, BlocksFollowUpdatesAndServeSeveralThreads) {
+  constexpr int64_t kVectors = 5;
+  Csr csr = open_source("mesh:n=3000,dof=3,values=symmetric")->read_all();
+  Matrix a(csr.rows, csr.cols, csr.start, csr.col, csr.val);
+  const auto check = [&](bool row_major) {
+    const auto at = [&](int64_t i, int64_t v) { return row_major ? i * kVectors + v : v * csr.rows + i; };
+    Vector x(kVectors * csr.cols);
+    Vector y(kVectors * csr.rows, NAN);
+    for (int64_t k = 0; k < std::ssize(x); ++k) x[k] = test_value(k);
+    a.multiply_block(kVectors, row_major, x, y);
+    for (int64_t v = 0; v < kVectors; ++v) {
+      Vector one(csr.rows);
+      for (int64_t i = 0; i < csr.rows; ++i) one[i] = y[at(i, v)];
+      const Reference reference(csr.view(), 1, [&](int64_t j) { return x[at(j, v)]; }, 0, {});
+      EXPECT_EQ(reference.first_mismatch(one.data()), std::nullopt);
+    }
+  };
+  for (int update = 0; update < 3; ++update) {
+    std::thread other(check, true);
+    check(update == 0);
+    other.join();
+    for (int64_t k = 0; k < csr.nnz(); ++k) csr.val[k] = test_value(k, update);
+    a.update_values(csr.start, csr.col, csr.val);
+  }
+}
+
 TEST(Library, NamesWhatIsWrongAndKeepsTheMatrix) {
   const auto fails_with = [](const std::string& text) {
     return testing::ThrowsMessage<std::runtime_error>(HasSubstr(text));

@@ -1,0 +1,45 @@
+// What the builder of panels writes and the kernel reads.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/isa.hpp"
+#include "kernels/core/product.hpp"
+
+namespace spmvlab::panels {
+
+constexpr int kMostGroupRows = 4;
+/// How many entries ahead rows of X are prefetched. Columns are padded by as many.
+constexpr int kAhead = 32;
+
+/// Groups of one length.
+struct Run {
+  int32_t groups;
+  int32_t length;
+};
+
+/// The groups of one size in a window.
+struct Section {
+  int group_rows = 1;
+  bool in_order = true;  ///< the rows ascend, mostly one by one
+  int32_t runs = 0;
+  int32_t wanted_count = 0;
+  int32_t wanted_each = 0;          ///< to prefetch at each group
+  const int32_t* wanted = nullptr;  ///< rows of X that the next section is the first in a while to use
+  const Run* run = nullptr;
+  const int32_t* row = nullptr;     ///< each group's first
+  const int16_t* offset = nullptr;  ///< from that; null if `col` is used
+  const int32_t* col = nullptr;
+  const uint8_t* code = nullptr;  ///< null if `val` holds the values, column by column; else it holds their table
+  const double* val = nullptr;
+};
+
+struct Options {
+  bool from_memory;
+  bool prefetch_all;  ///< the row of X for every entry, where groups are single rows
+};
+
+template <Isa>
+void multiply_sections(const Section* sections, int64_t count, Options options, Product p, Panel panel);
+
+}  // namespace spmvlab::panels
