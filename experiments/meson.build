@@ -24,13 +24,14 @@ experiments = declare_dependency(link_with: experiments_library, dependencies: e
 worker = executable('spmvlab-worker',
   'worker/arrangement.cpp', 'worker/ceilings.cpp', 'worker/commands.cpp', 'worker/crew.cpp', 'worker/crew_counters.cpp',
   'worker/distributed_matrix.cpp', 'worker/eigenpair.cpp', 'worker/main.cpp', 'worker/measure.cpp',
-  'worker/sparse_workload.cpp',
+  'worker/dense_products.cpp', 'worker/gemm_workload.cpp', 'worker/permutations.cpp', 'worker/rank_figures.cpp',
+  'worker/shuffle_workload.cpp', 'worker/sparse_workload.cpp',
   dependencies: [algorithms, counters, experiments], override_options: cold_code, install: true)
 
 spmvlab = executable('spmvlab',
   'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/job.cpp', 'cli/kernels.cpp',
   'cli/machine.cpp', 'cli/main.cpp', 'cli/multiply.cpp', 'cli/one_product.cpp', 'cli/place.cpp', 'cli/power.cpp',
-  'cli/report.cpp', 'cli/run.cpp',
+  'cli/output_relay.cpp', 'cli/report.cpp', 'cli/run.cpp', 'cli/shuffle.cpp',
   dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)
 
 executable('library-costs', 'benchmarks/library_costs.cpp',

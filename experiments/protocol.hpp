@@ -27,8 +27,14 @@ struct PowerRule {
   int64_t max_iterations = 10'000;
 };
 
+struct Permutations {
+  int64_t items = 0;
+  uint64_t seed = 0;
+  int64_t count = 0;
+};
+
 struct Job {
-  enum class Task { measure, multiply, power, survey, describe };
+  enum class Task { measure, multiply, power, shuffle, survey, describe };
 
   Task task = Task::measure;
   Layout layout;
@@ -37,7 +43,8 @@ struct Job {
   std::vector<Record> cases;
   StopRule stop;
   PowerRule power;
-  bool first_pass = true;  ///< what is not timed in rounds is measured in the first pass only
+  Permutations permutations;  ///< for shuffle, which writes them to `y_file`
+  bool first_pass = true;     ///< what is not timed in rounds is measured in the first pass only
   std::string counters = "off";
   std::string x_file;  ///< for multiply; empty for ones
   std::string y_file;

@@ -77,6 +77,18 @@ void bound(Record& record) {
   if (!record.oversubscribed) roofline.efficiency = ratio(record.gflops, roofline.bound_gflops);
 }
 
+void bound_by_flops(Record& record) {
+  Record::Roofline& roofline = record.roofline;
+  roofline.level = "compute";
+  roofline.gbytes_per_second.reset();
+  roofline.probe_samples.clear();
+  roofline.bound_gflops = roofline.peak_gflops;
+  // A case that beats the probe shows that the probe was disturbed, and so that the peak is not known.
+  roofline.efficiency = record.oversubscribed || record.gflops > roofline.peak_gflops
+                            ? std::nullopt
+                            : ratio(record.gflops, roofline.peak_gflops);
+}
+
 }  // namespace
 
 Record conclude(const std::vector<Record>& passes) {
@@ -102,6 +114,7 @@ Record conclude(const std::vector<Record>& passes) {
   record.intensity.format = ratio(flops, record.traffic.format_bytes);
   record.intensity.measured = ratio(flops, record.traffic.measured_bytes);
   bound(record);
+  if (bound_by_peak(record)) bound_by_flops(record);
   return record;
 }
 

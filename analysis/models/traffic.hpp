@@ -32,6 +32,10 @@ inline std::optional<ProductSize> product_size(const Record& record) {
                      static_cast<double>(record.vectors)};
 }
 
+/// Whether the case's ceiling is the peak flop rate, whatever it moves: BLAS's traffic is not known, and blocks of any
+/// size to speak of stay in the caches long enough.
+inline bool bound_by_peak(const Record& record) { return record.workload == "gemm"; }
+
 /// Of a sparse matrix and one vector.
 inline Measured mu_min(int64_t rows, int64_t cols, int64_t nnz) {
   return ProductSize{static_cast<double>(rows), static_cast<double>(cols), static_cast<double>(nnz)}.mu_min();

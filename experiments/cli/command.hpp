@@ -38,6 +38,7 @@ std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> multiply_command();
 std::unique_ptr<Command> power_command();
+std::unique_ptr<Command> shuffle_command();
 std::unique_ptr<Command> job_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> kernels_command();

@@ -23,7 +23,8 @@ class Kernels final : public Command {
     return {"kernels",
             "Lists the kernels, their parameters, and which can run here",
             {json_option(json_)},
-            "A kernel is written name or name:key=value,key=value, as in sell:c=16,sigma=1024."};
+            "A kernel is written name or name:key=value,key=value, as in sell:c=16,sigma=1024.\n"
+            "The gemm workload has two of its own: blas, and the peer scalapack."};
   }
 
   ExitStatus run() override {

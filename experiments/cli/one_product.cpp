@@ -1,5 +1,6 @@
 #include "experiments/cli/one_product.hpp"
 
+#include "experiments/config/workloads.hpp"
 #include "experiments/plugins/kernel_set.hpp"
 #include "experiments/sweep/launcher.hpp"
 #include "kernels/core/error.hpp"
@@ -18,23 +19,29 @@ std::vector<Option> ProductArguments::around(std::vector<Option> own) {
 
 Record ProductArguments::run(Job::Task task) {
   const auto source = open_source(job.matrix);
-  KernelSet kernels;
-  kernels.parse(kernel);
   Record record;
   record.status = "ok";
   record.kernel = Spec::parse(kernel).str();
-  record.mapping = known_name("mapping", mapping, mapping_names());
-  if (kernels.find(kernel).distributed()) record.mapping = kOwnMapping;
+  record.mapping = known_name("mapping", mapping, all_mapping_names());
   record.partition = known_name("partition", partition, partition_names());
   record.loading = known_name("loading", loading, loading_names());
-  if (const auto reason =
-          why_meaningless(task == Job::Task::power ? "power" : "spmv", record.mapping, partition, source->shape()))
-    throw InputError(source->name() + ": " + *reason);
+  KernelSet kernels;
+  if (!is_gemm_kernel(kernel)) kernels.parse(kernel);
+  record.workload = task == Job::Task::power ? "power" : "spmv";
+  if (task == Job::Task::multiply && (is_gemm_mapping(mapping) || is_gemm_kernel(kernel))) {
+    record.workload = "gemm";
+    record.partition = "rows";
+    if (kernel == kScalapackKernel) record.mapping = kOwnMapping;
+  } else if (!is_gemm_kernel(kernel) && kernels.find(kernel).distributed()) {
+    record.mapping = kOwnMapping;
+  }
 
   const Cluster cluster = Cluster::find({});
+  job.layout = layout.resolve(cluster);
+  record.ranks = job.layout.ranks;
+  if (const auto reason = why_meaningless(record, source->shape())) throw InputError(source->name() + ": " + *reason);
   cluster.require_room_for(*source);
   job.task = task;
-  job.layout = layout.resolve(cluster);
   job.matrix = source->identity();
   job.cases = {record};
   const auto note = [&](const Event& event) { record = event.record.value_or(record); };

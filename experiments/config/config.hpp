@@ -13,7 +13,7 @@ constexpr int kAll = 0;
 constexpr int kMostRanksOrThreads = 1 << 16;
 constexpr size_t kMostCases = 100'000;
 constexpr int kMostVectors = 1024;
-constexpr int64_t kMostItems = 4'000'000'000;
+constexpr int64_t kMostItems = 2'000'000'000;  // MPI counts them in ints
 
 /// A number of ranks: in all, or for each node or NUMA domain.
 struct RankCount {

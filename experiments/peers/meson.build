@@ -17,6 +17,13 @@ if mkl_root != ''
   peer_needs += {'mkl': mkl}
 endif
 
+# OpenBLAS comes first, so that ScaLAPACK calls it whichever BLAS the system prefers.
+if openblas.found()
+  scalapack = cxx.find_library('scalapack-openmpi', required: false)
+  peer_needs += {'scalapack': [cxx.find_library('openblas', dirs: openblas_dir), mpi,
+                               scalapack.found() ? scalapack : cxx.find_library('scalapack', required: false)]}
+endif
+
 peers = []
 foreach name, needs : peer_needs
   found = true

@@ -92,7 +92,8 @@ class Runner {
     const auto counted =
         std::ranges::find_if(records, [](const Record& record) { return record.matrix.nnz.has_value(); });
     if (counted != records.end())
-      for (Record& record : records) record.matrix = counted->matrix;
+      for (Record& record : records)
+        if (!record.matrix.nnz) record.matrix = counted->matrix;
     return records;
   }
 

@@ -35,7 +35,9 @@ int work(const Job& job, const std::string& events_file) {
   try {
     const Crew crew(world, job.layout);
     if (job.task == Job::Task::measure) measure_cases(job, crew, support, reporter);
-    if (job.task == Job::Task::multiply) multiply_vectors(job, crew);
+    if (job.task == Job::Task::multiply)
+      (job.cases.at(0).workload == "gemm" ? multiply_dense : multiply_vectors)(job, crew);
+    if (job.task == Job::Task::shuffle) write_permutations(job, crew);
     if (job.task == Job::Task::power) find_eigenpair(job, crew, reporter);
     if (job.task == Job::Task::describe)
       for (int rank = 0; const std::string& node : world.gather_all(encode(crew.topology)))

@@ -1,7 +1,10 @@
 #include <map>
 
+#include "analysis/models/traffic.hpp"
 #include "experiments/worker/ceilings.hpp"
 #include "experiments/worker/crew_counters.hpp"
+#include "experiments/worker/gemm_workload.hpp"
+#include "experiments/worker/shuffle_workload.hpp"
 #include "experiments/worker/sparse_workload.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "kernels/core/error.hpp"
@@ -10,15 +13,18 @@
 namespace spmvlab {
 namespace {
 
-using MakeWorkload = decltype(&make_sparse_workload);
+/// The workloads of a family share what they load.
+enum class Family { sparse, gemm, shuffle };
 
-/// Workloads with the same maker share what it loads.
-MakeWorkload maker_of(const Record& record) {
-  static const std::map<std::string, MakeWorkload> makers{{"spmv", make_sparse_workload},
-                                                          {"spmm", make_sparse_workload},
-                                                          {"gemv", make_sparse_workload},
-                                                          {"power", make_sparse_workload}};
-  return makers.at(record.workload);
+Family family_of(const Record& record) {
+  if (record.workload == "gemm") return Family::gemm;
+  return record.workload == "shuffle" ? Family::shuffle : Family::sparse;
+}
+
+std::unique_ptr<Workload> make_workload(Family family, const Crew& crew, const Job& job, const Reporter& reporter) {
+  if (family == Family::gemm) return make_gemm_workload(crew, job);
+  if (family == Family::shuffle) return make_shuffle_workload(crew, job);
+  return make_sparse_workload(crew, job, reporter.scratch_file);
 }
 
 class Pass {
@@ -26,8 +32,8 @@ class Pass {
   Pass(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter)
       : job_(job), crew_(crew), reporter_(reporter), probes_(make_probes(crew)), counters_(crew, support) {
     for (const Record& record : job.cases)
-      if (auto& workload = workloads_[maker_of(record)]; !workload)
-        workload = maker_of(record)(crew, job, reporter.scratch_file);
+      if (auto& workload = workloads_[family_of(record)]; !workload)
+        workload = make_workload(family_of(record), crew, job, reporter);
     // Threads that take turns on a CPU have no ceiling to speak of.
     if (!crew.oversubscribed) ceilings_ = measure_ceilings(crew, probes_);
   }
@@ -48,7 +54,7 @@ class Pass {
     Traffic traffic = {};
   };
 
-  Workload& workload_of(const Record& record) const { return *workloads_.at(maker_of(record)); }
+  Workload& workload_of(const Record& record) const { return *workloads_.at(family_of(record)); }
 
   bool memory_is_short(const Record& next) const {
     return crew_.world.any(crew_.node.sum(workload_of(next).bytes_to_prepare()) > free_memory_bytes());
@@ -91,15 +97,21 @@ class Pass {
     std::vector<Contender> contenders;
     std::vector<size_t> contender_of_case;
     std::map<SweepShape, Probe> sweeps;
+    std::optional<Probe> flops;
     for (Ready& ready : ready_) {
       contender_of_case.push_back(contenders.size());
       contenders.push_back({[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }});
+      if (bound_by_peak(ready.record)) {
+        if (!crew_.oversubscribed && !flops) contenders.push_back(flops.emplace(Probes::flops()).contender(false));
+        continue;
+      }
       const SweepShape shape = probes_.shape_for(ready.traffic);
       if (crew_.oversubscribed || !ready.traffic.known || sweeps.contains(shape)) continue;
       crew_.world.agree([&] { sweeps.emplace(shape, probes_.bandwidth(shape)); });
       contenders.push_back(sweeps.at(shape).contender(false));
     }
     const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
+    if (flops) ceilings_.peak_gflops = std::max(*ceilings_.peak_gflops, std::ranges::max(total_rates(crew_, *flops)));
     const auto placement = crew_.observe();
 
     for (size_t i = 0; i < ready_.size(); ++i) {
@@ -120,8 +132,7 @@ class Pass {
       finish(ready_[i], "ok", std::nullopt);
     }
     ready_.clear();
-    // In the order of the cases: that of the makers' addresses may differ between ranks.
-    for (const Record& record : job_.cases) workload_of(record).release();
+    for (const auto& [family, workload] : workloads_) workload->release();
   }
 
   const Job& job_;
@@ -129,7 +140,7 @@ class Pass {
   Reporter& reporter_;
   Probes probes_;
   CrewCounters counters_;
-  std::map<MakeWorkload, std::unique_ptr<Workload>> workloads_;
+  std::map<Family, std::unique_ptr<Workload>> workloads_;
   Record::Roofline ceilings_;
   std::vector<Ready> ready_;
 };

@@ -55,6 +55,18 @@ Communicator Communicator::split(int colour) const {
   return Communicator(made);
 }
 
+Communicator Communicator::periodic_grid(int side) const {
+  const auto made = owned_handle();
+  MPI_Cart_create(handle(), 2, std::array{side, side}.data(), std::array{1, 1}.data(), 0, made.get());
+  return Communicator(made);
+}
+
+std::pair<int, int> Communicator::shift(int dimension, int steps) const {
+  std::pair<int, int> peers;
+  MPI_Cart_shift(handle(), dimension, steps, &peers.first, &peers.second);
+  return peers;
+}
+
 void Communicator::barrier() const { MPI_Barrier(handle()); }
 
 double Communicator::max(double value) const {
@@ -76,6 +88,11 @@ std::vector<int64_t> Communicator::sum(std::vector<int64_t> values) const {
 
 std::vector<double> Communicator::sum(std::vector<double> values) const {
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_SUM, handle());
+  return values;
+}
+
+std::vector<long double> Communicator::sum(std::vector<long double> values) const {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_LONG_DOUBLE, MPI_SUM, handle());
   return values;
 }
 

@@ -44,6 +44,21 @@ struct MessageLayout {
   std::vector<int> counts;
 };
 
+/// A tally of what one rank sends.
+struct Messages {
+  std::vector<int64_t> bytes_to;  ///< for each rank
+  int64_t count = 0;
+
+  void clear(int ranks) {
+    bytes_to.assign(ranks, 0);
+    count = 0;
+  }
+  void add(int destination, int64_t bytes) {
+    bytes_to[destination] += bytes;
+    count += bytes > 0 ? 1 : 0;
+  }
+};
+
 /// Messages of any size. MPI's counts are ints, so long ones go in pieces.
 class Transfers {
  public:
@@ -51,23 +66,44 @@ class Transfers {
 
   void send(std::span<const std::byte> bytes, int peer) { post(MPI_Isend, bytes, peer); }
   void receive(std::span<std::byte> bytes, int peer) { post(MPI_Irecv, bytes, peer); }
-  void wait() { MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE); }
+  /// Every rank of `group` takes part. MPI only reads the root's bytes.
+  void broadcast(std::span<std::byte> bytes, int root, MPI_Comm group) {
+    in_pieces(bytes, [&](std::byte* piece, int count, MPI_Request* request) {
+      MPI_Ibcast(piece, count, MPI_BYTE, root, group, request);
+    });
+  }
+  /// Lets MPI move what it can now.
+  void progress() {
+    int done = 0;
+    MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE);
+  }
+  void wait() {
+    if (!requests_.empty()) MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+    requests_.clear();
+  }
 
  private:
   template <class Operation, class Bytes>
   void post(Operation operation, Bytes bytes, int peer) {
     constexpr int kTag = 1;
+    in_pieces(bytes, [&](auto* piece, int count, MPI_Request* request) {
+      operation(piece, count, MPI_BYTE, peer, kTag, ranks_, request);
+    });
+  }
+
+  template <class Bytes, class Start>
+  void in_pieces(Bytes bytes, const Start& start) {
     constexpr int64_t kPieceBytes = 1 << 30;
     for (int64_t at = 0; at < std::ssize(bytes); at += kPieceBytes)
-      operation(bytes.data() + at, static_cast<int>(std::min(kPieceBytes, std::ssize(bytes) - at)), MPI_BYTE, peer,
-                kTag, ranks_, &requests_.emplace_back());
+      start(bytes.data() + at, static_cast<int>(std::min(kPieceBytes, std::ssize(bytes) - at)),
+            &requests_.emplace_back());
   }
 
   MPI_Comm ranks_;
   std::vector<MPI_Request> requests_;
 };
 
-/// A group of ranks. All members but `rank`, `size` and `handle` are collective.
+/// A group of ranks. All members but `rank`, `size`, `handle` and `shift` are collective.
 class Communicator {
  public:
   /// All ranks.
@@ -76,7 +112,11 @@ class Communicator {
   Communicator node() const;
   /// Those that give the same `colour`, in their order.
   Communicator split(int colour) const;
+  /// The same ranks, row by row on a side x side grid whose edges wrap around.
+  Communicator periodic_grid(int side) const;
 
+  /// On such a grid: who sends here and who receives from here, when all move by `steps` along a dimension.
+  std::pair<int, int> shift(int dimension, int steps) const;
   int rank() const { return rank_; }
   int size() const { return size_; }
   MPI_Comm handle() const { return *handle_; }
@@ -87,6 +127,7 @@ class Communicator {
   int64_t sum(int64_t value) const;
   std::vector<int64_t> sum(std::vector<int64_t> values) const;
   std::vector<double> sum(std::vector<double> values) const;
+  std::vector<long double> sum(std::vector<long double> values) const;
   bool any(bool value) const { return max(value ? 1 : 0) > 0; }
 
   /// Every rank's list, in rank order.

@@ -15,5 +15,6 @@ endif
 
 test('cli',
   executable('test-cli', 'commands_test.cpp', 'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
+    'gemm_test.cpp', 'shuffle_test.cpp',
     cpp_args: cli_arguments, dependencies: [test_support, experiments], kwargs: test_program),
   depends: cli_needs, is_parallel: false, kwargs: test_run)

@@ -62,6 +62,15 @@ TEST(Conclusion, IsBoundByPeakFlopsToo) {
   EXPECT_EQ(conclude({slow}).roofline.bound_gflops, 2.5);
 }
 
+TEST(Conclusion, HoldsADenseProductAgainstThePeak) {
+  Record dense = pass();
+  dense.workload = "gemm";
+  dense.matrix.rows = dense.matrix.cols = dense.vectors = 200;
+  EXPECT_DOUBLE_EQ(*conclude({dense}).roofline.efficiency, 0.16);
+  dense.roofline.peak_gflops = 15;
+  EXPECT_FALSE(conclude({dense}).roofline.efficiency);
+}
+
 TEST(Conclusion, NamesTheStragglerAndAddsUpThePhases) {
   Record record = pass();
   record.per_rank.resize(2);

@@ -1,0 +1,3 @@
+test('algorithms',
+  executable('test-algorithms', 'algorithms_test.cpp', dependencies: [test_support, algorithms], kwargs: test_program),
+  kwargs: test_run)
