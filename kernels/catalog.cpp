@@ -3,12 +3,19 @@
 #include <algorithm>
 
 #include "kernels/core/error.hpp"
+#include "kernels/formats/bcsr/bcsr.hpp"
 #include "kernels/formats/bins/bins.hpp"
+#include "kernels/formats/coo/coo.hpp"
 #include "kernels/formats/csc/csc.hpp"
 #include "kernels/formats/csr/csr.hpp"
+#include "kernels/formats/dense/dense.hpp"
+#include "kernels/formats/dia/dia.hpp"
+#include "kernels/formats/jds/jds.hpp"
+#include "kernels/formats/msr/msr.hpp"
 #include "kernels/formats/packed/packed.hpp"
 #include "kernels/formats/panels/panels.hpp"
 #include "kernels/formats/sell/sell.hpp"
+#include "kernels/formats/skyline/skyline.hpp"
 #include "kernels/tuner/tuner.hpp"
 
 namespace spmvlab {
@@ -21,6 +28,13 @@ const std::vector<Variant>& catalog() {
       csr_gather_variant(Isa::avx512),
       csc_scatter_variant(),
       sell_variant(),
+      coo_variant(),
+      msr_variant(),
+      dia_variant(),
+      jds_variant(),
+      skyline_variant(),
+      bcsr_variant(),
+      dense_variant(),
       packed_variant(),
       diagonals_variant(),
       bins_variant(),
@@ -42,6 +56,20 @@ Prepared Kernel::prepare(const CsrView& a, Target target) const {
   Prepared prepared = variant->build(a, spec, target);
   if (prepared.spec.empty()) prepared.spec = spec.str();
   return prepared;
+}
+
+std::vector<Storage> storage_in_each_format(const CsrView& a) {
+  std::vector<Storage> all;
+  for (const Variant& variant : catalog()) {
+    if (variant.storage) {
+      std::ranges::move(variant.storage(a), std::back_inserter(all));
+    } else if (!variant.format.empty()) {
+      const Traffic traffic = Kernel::parse(variant.name).prepare(a, {.parts = 1}).op->traffic();
+      all.push_back(
+          {variant.format, variant.name, std::nullopt, static_cast<double>(traffic.resident_bytes - 8 * a.rows)});
+    }
+  }
+  return all;
 }
 
 std::optional<std::string> why_unavailable(const Variant& variant, Isa isa) {

@@ -24,6 +24,9 @@ struct Kernel {
   Prepared prepare(const CsrView& a, Target target = {}) const;
 };
 
+/// What `a` takes in each format of the catalog, also in those that decline it.
+std::vector<Storage> storage_in_each_format(const CsrView& a);
+
 /// Why `variant` cannot run where `isa` is the best usable instruction set, if it cannot.
 std::optional<std::string> why_unavailable(const Variant& variant, Isa isa);
 

@@ -1,12 +1,19 @@
 # A format is a folder, listed here with the files that build it. Its kernel.cpp, if it has one, is compiled once for
 # each instruction set.
 formats = {
+  'bcsr': ['format', 'grid'],
   'bins': ['format', 'tiles'],
+  'coo': ['format'],
   'csc': ['format'],
   'csr': ['format'],
+  'dense': ['format'],
+  'dia': ['format'],
+  'jds': ['format'],
+  'msr': ['format'],
   'packed': ['entries', 'format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
   'panels': ['format'],
   'sell': ['format'],
+  'skyline': ['format'],
 }
 
 # Portable comes first: where files for several sets hold the same inline function, the linker keeps the first copy.
@@ -44,7 +51,8 @@ kernels_library = static_library('kernels',
   format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/block.cpp', 'core/breadth_first.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
-  'core/spec.cpp', 'core/structure.cpp', 'core/value_coding.cpp', 'core/variant.cpp',
+  'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp', 'core/value_coding.cpp',
+  'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)
 

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "analysis/models/traffic.hpp"
 #include "experiments/cli/arguments.hpp"
 #include "kernels/catalog.hpp"
-#include "kernels/core/error.hpp"
 #include "kernels/core/structure.hpp"
 #include "runtime/sources/source.hpp"
 
@@ -16,6 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kMostValuesCounted = 1 << 16;
+constexpr int64_t kMostRowsShown = 16;  ///< and columns, of a matrix whose arrays are printed
 
 Json structure_of(const CsrView& a) {
   int64_t shortest = a.rows > 0 ? a.length(0) : 0;
@@ -39,20 +40,71 @@ Json structure_of(const CsrView& a) {
           {"distinct_values", values.add(a.val, a.nnz()) ? Json(values.values().size()) : Json()}};
 }
 
-/// The memory that each format takes, by building it for one thread.
+/// A whole number wherever an integer can hold it.
+Json count_as_json(double count) { return count < 0x1p63 ? Json(static_cast<int64_t>(count)) : Json(count); }
+
+Json arrays_as_json(const TextbookArrays& arrays) {
+  Json json = Json::object();
+  for (const TextbookArray& array : arrays) {
+    Json& items = json[array.name] = std::visit([](const auto& numbers) { return Json(numbers); }, array.items);
+    for (Json& item : items)  // JSON has no numbers for these
+      if (!std::isfinite(item.get<double>())) item = fmt::format("{}", item.get<double>());
+  }
+  return json;
+}
+
 Json formats_of(const CsrView& a) {
+  const auto dense_words = static_cast<double>(a.rows * a.cols);
+  const auto of_dense = [&](double words) { return dense_words > 0 ? Json(words / dense_words) : Json(); };
+  const bool small = a.rows <= kMostRowsShown && a.cols <= kMostRowsShown;
   Json formats = Json::array();
-  for (const Variant& variant : catalog()) {
-    if (variant.format.empty()) continue;
-    try {
-      const Traffic traffic = Kernel::parse(variant.name).prepare(a, {.parts = 1}).op->traffic();
-      formats.push_back(
-          {{"name", variant.format}, {"bytes", traffic.resident_bytes - 8 * a.rows}, {"reason", nullptr}});
-    } catch (const Unsuitable& reason) {
-      formats.push_back({{"name", variant.format}, {"bytes", nullptr}, {"reason", reason.what()}});
-    }
+  for (const Storage& storage : storage_in_each_format(a)) {
+    const auto reason = why_declined(a, storage);
+    formats.push_back({{"name", storage.name},
+                       {"kernel", storage.kernel},
+                       {"words", storage.words ? count_as_json(*storage.words) : Json()},
+                       {"words_over_dense", storage.words ? of_dense(*storage.words) : Json()},
+                       {"bytes", count_as_json(storage.bytes)},
+                       {"bytes_over_dense", of_dense(storage.bytes / kWordBytes)},
+                       {"reason", reason ? Json(*reason) : Json()},
+                       {"arrays", small && storage.arrays ? arrays_as_json(storage.arrays()) : Json()}});
   }
   return formats;
+}
+
+std::string sizes_as_text(const Json& formats, double nnz) {
+  const auto line = [](const auto&... cells) {
+    return fmt::format("  {:<10} {:>14} {:>9} {:>14} {:>9} {:>15}  {}\n", cells...);
+  };
+  const auto count = [](const Json& json) { return json.is_null() ? "-" : json.dump(); };
+  const auto ratio = [](const Json& json) { return json.is_null() ? "-" : fmt::format("{:.3g}", json.get<double>()); };
+  std::string table = line("format", "words", "/ dense", "bytes", "/ dense", "bytes an entry", "kernel");
+  std::string reasons;
+  for (const Json& format : formats) {
+    const bool declines = !format["reason"].is_null();
+    table += line(format["name"].get<std::string>(), count(format["words"]), ratio(format["words_over_dense"]),
+                  count(format["bytes"]), ratio(format["bytes_over_dense"]),
+                  nnz > 0 ? fmt::format("{:.2f}", format["bytes"].get<double>() / nnz) : "-",
+                  format["kernel"].get<std::string>() + (declines ? " (declines)" : ""));
+    if (declines) reasons += "  " + format["reason"].get<std::string>() + "\n";
+  }
+  return reasons.empty() ? table : table + "\n" + reasons;
+}
+
+std::string arrays_as_text(const Json& format) {
+  constexpr size_t kWidth = 100;
+  std::string text = "\n  " + format["name"].get<std::string>() + "\n";
+  for (const auto& [name, items] : format["arrays"].items()) {
+    std::string line = fmt::format("    {:<10}", name);
+    const size_t indent = line.size();
+    for (const Json& item : items) {
+      const std::string word = item.is_string() ? item.get<std::string>() : fmt::format("{}", item.get<double>());
+      if (line.size() + word.size() >= kWidth) text += std::exchange(line, std::string(indent, ' ')) + "\n";
+      line += " " + word;
+    }
+    text += line + (items.empty() ? " (empty)\n" : "\n");
+  }
+  return text;
 }
 
 std::string as_text(const Json& info) {
@@ -66,23 +118,20 @@ std::string as_text(const Json& info) {
   text += fmt::format("  bandwidth  {}\n  values     {} distinct\n", of(shape["bandwidth"]),
                       shape["distinct_values"].is_null() ? fmt::format("more than {}", kMostValuesCounted)
                                                          : of(shape["distinct_values"]));
-  if (info["nnz"] == 0) return text;
-  const double mu = info["mu_min"];
-  text += fmt::format("  mu_min     {:.3f} words a flop ({:.3f} flops a byte)\n\n", mu, 1 / (kWordBytes * mu));
-  text += fmt::format("  {:<10} {:>14} {:>15}\n", "format", "bytes", "bytes an entry");
-  for (const Json& format : info["formats"]) {
-    text += fmt::format("  {:<10} ", format["name"].get<std::string>());
-    text += format["bytes"].is_null() ? format["reason"].get<std::string>() + "\n"
-                                      : fmt::format("{:>14} {:>15.2f}\n", of(format["bytes"]),
-                                                    format["bytes"].get<double>() / info["nnz"].get<double>());
+  if (!info["mu_min"].is_null()) {
+    const double mu = info["mu_min"];
+    text += fmt::format("  mu_min     {:.3f} words a flop ({:.3f} flops a byte)\n", mu, 1 / (kWordBytes * mu));
   }
+  text += "\n" + sizes_as_text(info["formats"], info["nnz"]);
+  for (const Json& format : info["formats"])
+    if (!format["arrays"].is_null()) text += arrays_as_text(format);
   return text;
 }
 
 class Info final : public Command {
   Usage usage() override {
     return {"info",
-            "Describes a matrix: size, structure, mu_min, and its size in each format",
+            "Describes a matrix: size, structure, mu_min, its size in each format and, if it is small, their arrays",
             {{"MATRIX", "", "a file or a generator", &matrix_, true}, json_option(json_)},
             matrix_help()};
   }

@@ -10,6 +10,7 @@
 #include "kernels/core/isa.hpp"
 #include "kernels/core/operator.hpp"
 #include "kernels/core/spec.hpp"
+#include "kernels/core/storage.hpp"
 
 namespace spmvlab {
 
@@ -33,9 +34,12 @@ struct Variant {
   std::vector<Parameter> parameters;
   /// `spec` has every parameter. Copies what it needs of `a`; throws Unsuitable, with the reason, to decline it.
   std::function<Prepared(const CsrView& a, const Spec& spec, const Target& target)> build;
-  std::string format = {};  ///< the storage format that it stands for; empty if another variant does, or it has none
+  std::string format = {};  ///< the storage format that it stands for, if the size of that shows only by building it
   Isa least_isa = Isa::portable;
   Isa best_isa = Isa::avx512;  ///< it runs the best set between these two that the target allows
+  /// The storage formats that it stands for, if their sizes can be counted. It takes no more memory than a few copies
+  /// of `a`.
+  std::function<std::vector<Storage>(const CsrView& a)> storage = {};
 };
 
 }  // namespace spmvlab

@@ -47,6 +47,40 @@ TEST_F(Command, InfoCountsBothTriangles) {
   EXPECT_THAT(spmvlab({"info", "a.mtx"}).out, HasSubstr("2 x 2, 3 entries, symmetric"));
 }
 
+json format_in(const json& info, const std::string& name) {
+  for (const json& format : info["formats"])
+    if (format["name"] == name) return format;
+  return {};
+}
+
+TEST_F(Command, InfoPrintsTheArraysOfASmallMatrix) {
+  dir.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n3 4 4\n1 1 1\n1 2 2.5\n2 4 3\n3 4 -inf\n");
+  const json csc = format_in(json::parse(spmvlab({"info", "a.mtx", "--json"}).out), "csc");
+  EXPECT_EQ(csc["arrays"].dump(), R"({"row":[0,0,1,2],"start":[0,1,2,2,4],"val":[1.0,2.5,3.0,"-inf"]})");
+  EXPECT_EQ(csc["words"].dump(), "13");
+  EXPECT_EQ(csc["words_over_dense"], 13.0 / 12);
+  EXPECT_EQ(csc["bytes_over_dense"], csc["bytes"].get<double>() / 96);
+  EXPECT_THAT(spmvlab({"info", "a.mtx"}).out,
+              HasSubstr("  csc\n    start      0 1 2 2 4\n    row        0 0 1 2\n    val        1 2.5 3 -inf\n"));
+}
+
+TEST_F(Command, InfoGivesTheSizeOfAFormatThatDeclines) {
+  const json info = json::parse(spmvlab({"info", "uniform:n=100000,row=2", "--json"}).out);
+  const json dense = format_in(info, "dense");
+  EXPECT_EQ(dense["words"], 10'000'000'000);
+  EXPECT_EQ(dense["bytes"], 80'000'000'000);
+  EXPECT_THAT(dense["reason"].get<std::string>(), HasSubstr("80000.0 MB"));
+  EXPECT_EQ(format_in(info, "coo")["reason"], nullptr);
+  EXPECT_EQ(format_in(info, "coo")["arrays"], nullptr);
+  EXPECT_THAT(spmvlab({"info", "uniform:n=100000,row=2"}).out,
+              testing::ContainsRegex("80000000000 .* dense .declines."));
+}
+
+TEST_F(Command, InfoTakesAMatrixWithNoEntries) {
+  dir.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 0\n");
+  EXPECT_THAT(spmvlab({"info", "a.mtx"}).out, HasSubstr("  csr\n    start      0 0 0\n    col        (empty)\n"));
+}
+
 TEST_F(Command, KernelsListsTheCatalog) {
   environment["SPMVLAB_ISA"] = "portable";
   const json list = json::parse(spmvlab({"kernels", "--json"}).out);

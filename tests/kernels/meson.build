@@ -1,5 +1,6 @@
 test('kernels',
   executable('test-kernels', 'block_test.cpp', 'conformance_test.cpp', 'core_test.cpp', 'encodings_test.cpp',
+    'formats_test.cpp',
     dependencies: [test_support, sources], kwargs: test_program),
   kwargs: test_run)
 

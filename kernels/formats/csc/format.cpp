@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "kernels/core/parts.hpp"
+#include "kernels/core/survey.hpp"
 #include "kernels/formats/csc/csc.hpp"
 
 namespace spmvlab {
@@ -60,14 +61,37 @@ class CscPart final : public Part {
   Buffer<double> val_;
 };
 
+TextbookArrays arrays(const CsrView& a) {
+  TextbookArray::Indices start{0};
+  TextbookArray::Indices rows;
+  TextbookArray::Values val;
+  for (int64_t col = 0; col < a.cols; ++col) {
+    for (int64_t row = 0; row < a.rows; ++row) {
+      if (!std::binary_search(a.col + a.start[row], a.col + a.start[row + 1], col)) continue;
+      rows.push_back(row);
+      val.push_back(value_at(a, row, col));
+    }
+    start.push_back(std::ssize(rows));
+  }
+  return {{"start", start}, {"row", rows}, {"val", val}};
+}
+
+std::vector<Storage> storage(const CsrView& a) {
+  KeySet seen({0, a.cols}, a.nnz());
+  int64_t used = 0;
+  for (int64_t k = 0; k < a.nnz(); ++k) used += seen.insert(a.col[k]);
+  return {{"csc", "csc-scatter", 2.0 * a.nnz() + a.cols + 1, used > 0 ? 12.0 * (a.nnz() + used) + 8 : 0, "",
+           [a] { return arrays(a); }}};
+}
+
 }  // namespace
 
 Variant csc_scatter_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) -> Prepared {
     return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CscPart>(a, rows); })};
   };
-  return {"csc-scatter", "columns scattered into each thread's own rows", {}, build, "csc", Isa::portable,
-          Isa::portable};
+  return {"csc-scatter", "columns scattered into each thread's own rows", {}, build, "", Isa::portable, Isa::portable,
+          storage};
 }
 
 }  // namespace spmvlab

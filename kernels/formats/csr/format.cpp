@@ -53,13 +53,23 @@ Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel) {
   return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel); })};
 }
 
+std::vector<Storage> storage(const CsrView& a) {
+  const auto arrays = [a]() -> TextbookArrays {
+    return {{"start", TextbookArray::Indices(a.start, a.start + a.rows + 1)},
+            {"col", TextbookArray::Indices(a.col, a.col + a.nnz())},
+            {"val", TextbookArray::Values(a.val, a.val + a.nnz())}};
+  };
+  const int64_t starts = a.rows + std::ssize(split_into_chunks(a, {0, a.rows}));
+  return {{"csr", "csr-scalar", 2.0 * a.nnz() + a.rows + 1, 12.0 * a.nnz() + 4.0 * starts, "", arrays}};
+}
+
 }  // namespace
 
 Variant csr_scalar_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) {
     return build_csr(a, target, csr_unrolled<Isa::portable>(1));
   };
-  return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, "csr", Isa::portable, Isa::portable};
+  return {"csr-scalar", "the plain CSR loop, not vectorised", {}, build, "", Isa::portable, Isa::portable, storage};
 }
 
 Variant csr_unrolled_variant() {

@@ -5,7 +5,7 @@
 //   step 2   h . . .
 //
 // 10 bytes an entry where a slice's columns span less than 2^16, else 12. Every lane of a vector does useful work and
-// a loop ends once for C rows, so it wins on short and uneven rows.
+// a loop ends once for C rows, so it wins on short and uneven rows. ELL is the case of one unsorted slice.
 #pragma once
 
 #include "kernels/core/variant.hpp"

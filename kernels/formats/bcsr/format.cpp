@@ -1,0 +1,113 @@
+#include "kernels/core/chunks.hpp"
+#include "kernels/formats/bcsr/grid.hpp"
+#include "kernels/simd/lanes.hpp"
+
+namespace spmvlab {
+namespace {
+
+class BcsrPart final : public Part {
+ public:
+  /// `rows` are whole block rows, as far as those lie in the matrix.
+  BcsrPart(const CsrView& a, Range rows, const BlockGrid& grid, Isa isa)
+      : kernel_(SPMVLAB_KERNEL_FOR(isa, bcsr_kernel)(grid.size)),
+        rows_(rows),
+        top_(rows.size() > 0 ? grid.top_of(rows.begin) : rows.end),
+        cols_(a.cols),
+        size_(grid.size),
+        blocks_(grid.block_rows(rows), 0),
+        col_(count_blocks(a, grid, rows)),
+        val_(col_.size() * size_ * size_ + kLargestBlock, kPadding) {
+    val_.truncate(val_.size() - kLargestBlock);  // the rest is room for reading past the last block
+    for (int64_t i = 0, at = -1; i < blocks_.size(); ++i) {
+      const auto block = [&](int64_t left) {
+        ++blocks_[i];
+        // A block that overhangs x is moved inside, and is padded where it then overlaps its neighbour.
+        col_[++at] = static_cast<int32_t>(std::max<int64_t>(std::min(left, cols_ - size_), 0));
+      };
+      const auto entry = [&](int r, int64_t k) {
+        val_[(at * size_ + a.col[k] - col_[at]) * size_ + r] = stored_value(a.val[k]);
+      };
+      for_each_block(a, grid, top_ + i * size_, block, entry);
+    }
+  }
+
+  void run(const Call& call) const override {
+    Product p = call.product;
+    double widened_x[kLargestBlock] = {};
+    if (cols_ < size_) {
+      std::copy_n(p.x, cols_, widened_x);
+      p.x = widened_x;
+    }
+    BcsrCursor at{rows_, blocks_.data(), col_.data(), val_.data()};
+    run_in_chunks(call, {top_, rows_.end}, size_, val_.size(), [&](Range chunk) { at = kernel_(at, chunk, p); });
+  }
+
+  Traffic traffic() const override {
+    return Traffic::reading(blocks_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_.size());
+  }
+
+  ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
+
+ private:
+  BcsrKernel kernel_;
+  Range rows_;
+  int64_t top_;
+  int64_t cols_;
+  int64_t size_;
+  Buffer<uint32_t> blocks_;
+  Buffer<int32_t> col_;
+  Buffer<double> val_;
+};
+
+TextbookArrays arrays(const CsrView& a, int size) {
+  TextbookArray::Indices start{0};
+  TextbookArray::Indices col;
+  TextbookArray::Values val;
+  for (int64_t top = 0; top < a.rows; top += size) {
+    const auto block = [&](int64_t left) {
+      col.push_back(left / size);
+      for (int k = 0; k < size * size; ++k) val.push_back(value_at(a, top + k / size, left + k % size));
+    };
+    for_each_block(a, {size}, top, block, [](int, int64_t) {});
+    start.push_back(std::ssize(col));
+  }
+  return {{"start", start}, {"col", col}, {"val", val}};
+}
+
+Storage storage(const CsrView& a, const BlockGrid& grid) {
+  const Range all{0, a.rows};
+  const int size = grid.size;
+  const int64_t blocks = count_blocks(a, grid, all);
+  const int64_t textbook_blocks = grid.rows_above + grid.cols_left == 0 ? blocks : count_blocks(a, {size}, all);
+  const std::string side = std::to_string(size);
+  return {"bcsr",
+          "bcsr:block=" + side,
+          (size * size + 1.0) * textbook_blocks + ceil_div(a.rows, size) + 1,
+          grid.bytes(blocks, grid.block_rows(all)),
+          std::to_string(blocks) + " blocks of " + side + " x " + side,
+          [a, size] { return arrays(a, size); }};
+}
+
+Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
+  const auto size = static_cast<int>(spec.integer("block"));
+  const BlockGrid grid = detect_grid(a, size);
+  const Storage stored = storage(a, grid);
+  require_modest_fill(a, stored);
+  const auto on_grid = [&](int64_t row) { return row == a.rows ? row : std::max<int64_t>(grid.top_of(row), 0); };
+  const auto part = [&](Range rows) {
+    return std::make_unique<BcsrPart>(a, Range{on_grid(rows.begin), on_grid(rows.end)}, grid, target.isa);
+  };
+  return {operator_by_rows(a, target, part), stored.kernel, size == 0 ? stored.fill + " take the fewest bytes" : ""};
+}
+
+}  // namespace
+
+Variant bcsr_variant() {
+  return {.name = "bcsr",
+          .summary = "CSR of small dense blocks",
+          .parameters = {{"block", "rows and columns of a block; 0 detects them", "0", {}, 0, kLargestBlock}},
+          .build = build,
+          .storage = [](const CsrView& a) { return std::vector{storage(a, detect_grid(a, 0))}; }};
+}
+
+}  // namespace spmvlab

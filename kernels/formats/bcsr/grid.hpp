@@ -1,0 +1,53 @@
+// How a matrix is cut into blocks.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/formats/bcsr/bcsr.hpp"
+
+namespace spmvlab {
+
+/// A mapping may cut through blocks, so the first ones may start some rows above and some columns left of the matrix.
+struct BlockGrid {
+  int size = 1;
+  int64_t rows_above = 0;
+  int64_t cols_left = 0;
+
+  int64_t top_of(int64_t row) const { return row - (row + rows_above) % size; }
+  int64_t left_of(int64_t col) const {
+    return col - static_cast<uint32_t>(col + cols_left) % static_cast<uint32_t>(size);
+  }
+  int64_t block_rows(Range rows) const { return rows.size() > 0 ? ceil_div(rows.end - top_of(rows.begin), size) : 0; }
+  double bytes(int64_t blocks, int64_t block_rows) const { return (8.0 * size * size + 4) * blocks + 4.0 * block_rows; }
+};
+
+/// For each block with entries in the block row that starts at `top`, calls `block(first column)` and then
+/// `entry(row in the block, k)` for each of its entries.
+template <class Block, class Entry>
+void for_each_block(const CsrView& a, const BlockGrid& grid, int64_t top, const Block& block, const Entry& entry) {
+  int64_t next[kLargestBlock];
+  int64_t end[kLargestBlock];
+  int64_t least = a.cols;
+  for (int r = 0; r < grid.size; ++r) {
+    next[r] = a.start[std::clamp<int64_t>(top + r, 0, a.rows)];
+    end[r] = a.start[std::clamp<int64_t>(top + r + 1, 0, a.rows)];
+    if (next[r] < end[r]) least = std::min<int64_t>(least, a.col[next[r]]);
+  }
+  while (least < a.cols) {
+    const int64_t left = grid.left_of(least);
+    block(left);
+    least = a.cols;
+    for (int r = 0; r < grid.size; ++r) {
+      for (; next[r] < end[r] && a.col[next[r]] < left + grid.size; ++next[r]) entry(r, next[r]);
+      if (next[r] < end[r]) least = std::min<int64_t>(least, a.col[next[r]]);
+    }
+  }
+}
+
+/// The blocks with entries in the block rows that hold `rows`.
+int64_t count_blocks(const CsrView& a, const BlockGrid& grid, Range rows);
+
+/// The grid that takes the fewest bytes on a sample of the rows, among those of this size, or of any if `size` is 0.
+BlockGrid detect_grid(const CsrView& a, int size);
+
+}  // namespace spmvlab
