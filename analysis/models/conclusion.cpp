@@ -83,10 +83,7 @@ void bound_by_flops(Record& record) {
   roofline.gbytes_per_second.reset();
   roofline.probe_samples.clear();
   roofline.bound_gflops = roofline.peak_gflops;
-  // A case that beats the probe shows that the probe was disturbed, and so that the peak is not known.
-  roofline.efficiency = record.oversubscribed || record.gflops > roofline.peak_gflops
-                            ? std::nullopt
-                            : ratio(record.gflops, roofline.peak_gflops);
+  if (!record.oversubscribed) roofline.efficiency = ratio(record.gflops, roofline.peak_gflops);
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ std::string choices(const Record& record) {
 
 std::string tuning_note(const Group& group) {
   for (const Record* record : group.timed) {
-    if (record->chosen.empty()) continue;
+    if (record->chosen.empty() || kernel_name(*record) != "auto") continue;
     return fmt::format("On {}, {} chose {}{}", group.where(*record), record->kernel, choices(*record),
                        record->why ? ": " + *record->why : ".");
   }

@@ -50,7 +50,7 @@ std::string lead(const Group& group);
 std::string nearness(const Record& record);
 /// One sentence on the fastest case, or on why there is none.
 std::string verdict(const Group& group);
-/// What the fastest self-tuning case chose, and why. Empty if there is none.
+/// What the fastest case of `auto` chose, and why. Empty if there is none.
 std::string tuning_note(const Group& group);
 /// The first few distinct specs of `chosen`, without the parameters that are at their defaults.
 std::string choices(const Record& record);

@@ -3,29 +3,20 @@
 #include <algorithm>
 #include <array>
 
-#include "experiments/build_info.hpp"
+#include "experiments/peer_file.hpp"
 #include "kernels/core/error.hpp"
 
 namespace spmvlab {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array kPeers{"mkl", "eigen", "librsb", "graphblas", "petsc", "openmp"};
 
 void load_peer(KernelSet::Entry& entry) {
-  const fs::path programs = fs::canonical("/proc/self/exe").parent_path();
-  const std::string name = entry.variant.name;
-  entry.unavailable = name + " was not found when spmvlab was built; `./lab peers` installs the peers";
-  for (const fs::path& folder : {programs / "peers", programs / kInstalledPeers}) {  // in a build tree, and installed
-    if (!fs::exists(folder / (name + ".so"))) continue;
-    try {
-      entry.plugin = &load_plugin(folder / (name + ".so"));
-      entry.variant = plugin_variant(*entry.plugin);
-      entry.unavailable.reset();
-    } catch (const InputError& error) {
-      entry.unavailable = error.what();
-    }
+  try {
+    entry.plugin = &load_plugin(peer_file(entry.variant.name));
+    entry.variant = plugin_variant(*entry.plugin);
+  } catch (const std::runtime_error& error) {
+    entry.unavailable = error.what();
   }
 }
 

@@ -1,8 +1,7 @@
 #include "experiments/worker/distributed_matrix.hpp"
 
-#include <array>
-
 #include "experiments/plugins/plugin.hpp"
+#include "experiments/worker/rank_figures.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/measure/probes.hpp"
 
@@ -21,27 +20,12 @@ std::vector<double> measured_thread_weights() {
 }  // namespace
 
 Record::Phases Multiplier::time_phases(const Crew& crew) const {
-  constexpr int kBatches = 7;
-  const double* x = arrangement->x.data();
-  double* y = arrangement->y.data();
-  const int64_t repeats = repeats_for([&] { multiply(1, x, y); }, 1e-3, crew.stopwatch());
-  std::array<std::vector<double>, 3> samples;
-  const double deadline = MPI_Wtime() + 0.3;
-  for (int batch = 0; batch < kBatches && !crew.world.any(batch > 0 && MPI_Wtime() > deadline); ++batch) {
-    crew.world.barrier();
-    PhaseClock clock(crew.world);
-    for (int64_t i = 0; i < repeats; ++i) {
-      arrangement->mapping->multiply(operators, 1, x, y, clock);
-      if (crew.world.size() > 1) clock.meet();
-    }
-    for (size_t phase = 0; const double seconds : {clock.exchange_seconds, clock.compute_seconds, clock.wait_seconds})
-      samples[phase++].push_back(seconds / static_cast<double>(repeats));
-  }
-  Record::Phases phases;
-  phases.exchange = estimate(samples[0]).median;
-  phases.compute = estimate(samples[1]).median;
-  phases.wait = estimate(samples[2]).median;
-  return phases;
+  const auto step = [&](PhaseClock& clock) {
+    arrangement->mapping->multiply(operators, 1, arrangement->x.data(), arrangement->y.data(), clock);
+  };
+  const auto product = [&] { multiply(1, arrangement->x.data(), arrangement->y.data()); };
+  product();  // to warm the caches
+  return spmvlab::time_phases(crew, step, crew.stopwatch()(product, 1));
 }
 
 DistributedMatrix::DistributedMatrix(const Crew& crew, const Source& source, const std::string& loading,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "experiments/worker/eigenpair.hpp"
+#include "experiments/worker/rank_figures.hpp"
 #include "kernels/core/csr.hpp"
 #include "kernels/core/reference.hpp"
 #include "kernels/core/structure.hpp"
@@ -78,8 +79,7 @@ class SpmvTrial : public Trial {
       const Operator& op = *multiplier_.operators[k++].op;
       mine += block_traffic(op.traffic(), op.takes_panels(), {part.rows, part.cols, arrangement_.vectors});
     }
-    return {world_.sum(mine.read_bytes), world_.sum(mine.written_bytes), world_.sum(mine.resident_bytes),
-            !world_.any(!mine.known)};
+    return sum_over_ranks(world_, mine);
   }
 
   void examine(Record& record, bool first_pass) override {
@@ -97,10 +97,7 @@ class SpmvTrial : public Trial {
     if (record.mapping == kOwnMapping) {
       mine.seconds.exchange = mine.seconds.compute = mine.seconds.wait = std::nullopt;
     } else {
-      constexpr int kMostRanksListed = 128;
-      mine.bytes_sent = std::accumulate(mapping.bytes_to.begin(), mapping.bytes_to.end(), int64_t{0});
-      mine.messages_sent = world_.size() - std::ranges::count(mapping.bytes_to, 0);
-      if (world_.size() <= kMostRanksListed) mine.bytes_to = mapping.bytes_to;
+      note_messages({mapping.bytes_to, world_.size() - std::ranges::count(mapping.bytes_to, 0)}, mine);
       mine.vector_words = arrangement_.x.size() + arrangement_.y.size() + mapping.buffer_words;
       mine.theory_vector_words = mapping.theory_words;
     }

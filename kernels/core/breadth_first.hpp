@@ -11,7 +11,8 @@ Buffer<int32_t> breadth_first_order(const CsrView& a);
 Buffer<int64_t> starts_in_order(const CsrView& a, const Buffer<int32_t>& order);
 
 /// Rows come in no order, so each is asked for ahead: first where it starts, and then its entries.
-inline void prefetch_rows(const CsrView& a, const int32_t* next, int64_t left, bool with_values) {
+[[gnu::always_inline]] inline void prefetch_rows(const CsrView& a, const int32_t* next, int64_t left,
+                                                 bool with_values) {
   if (left > 16) __builtin_prefetch(a.start + next[16]);
   if (left <= 8) return;
   const int64_t first = a.start[next[8]];

@@ -5,12 +5,10 @@
 
 namespace spmvlab::SPMVLAB_ISA {
 
-/// `prefetch` for kCount places that lie `stride` apart. It names the builtin itself, since g++ takes a function that
-/// only prefetches for useless, and deletes calls of it that were not inlined early.
+/// `prefetch` for kCount places that lie `stride` apart.
 template <int kCount>
 [[gnu::always_inline]] inline void prefetch_each(const double* first, int64_t stride, int64_t bytes_ahead) {
-  if constexpr (kCount > 1) prefetch_each<kCount - 1>(first, stride, bytes_ahead);
-  __builtin_prefetch(first + (kCount - 1) * stride + bytes_ahead / 8, 0, 1);
+  unrolled<kCount>([&](int k) { prefetch(first + k * stride, bytes_ahead); });
 }
 
 /// `finish_row` for a register of consecutive rows.

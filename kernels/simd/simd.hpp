@@ -40,6 +40,7 @@ constexpr int kLookaheadBytes = 12 << 10;
 /// Asks for a line to come as far as the second-level cache, which leaves the first level's few miss buffers to x.
 inline void prefetch(const void* address, int64_t bytes_ahead) {
   __builtin_prefetch(static_cast<const char*>(address) + bytes_ahead, 0, 1);
+  asm volatile("");  // or g++ takes a function that only prefetches for useless, and deletes its calls
 }
 
 /// Whether the product may write `y` with `stream`.

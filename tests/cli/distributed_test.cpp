@@ -85,6 +85,17 @@ TEST_F(Distributed, BlocksOfVectorsVerifyAndMultiplyTheVolumes) {
   }
 }
 
+TEST_F(Distributed, GemvVerifiesUnderItsThreeMappings) {
+  const auto records =
+      sweep(fmt::format(R"("workload": "gemv", "matrices": "dense:n=101", "ranks": 4, {})", kEveryMapping));
+  ASSERT_EQ(records.size(), 5U);
+  for (const Record& record : records) {
+    EXPECT_EQ(record.status, record.mapping == "halo" || record.mapping == "arbitrary" ? "skipped" : "ok")
+        << record.case_id;
+    EXPECT_EQ(record.kernel, "dense");
+  }
+}
+
 TEST_F(Distributed, AnOrderingChangesTheHaloAndThePortrait) {
   const auto records = sweep(
       R"("matrices": "mesh:n=8000", "ordering": ["random", "rcm"], "kernels": "csr-scalar", "ranks": 2, "threads": 1)");

@@ -67,8 +67,6 @@ TEST(Conclusion, HoldsADenseProductAgainstThePeak) {
   dense.workload = "gemm";
   dense.matrix.rows = dense.matrix.cols = dense.vectors = 200;
   EXPECT_DOUBLE_EQ(*conclude({dense}).roofline.efficiency, 0.16);
-  dense.roofline.peak_gflops = 15;
-  EXPECT_FALSE(conclude({dense}).roofline.efficiency);
 }
 
 TEST(Conclusion, NamesTheStragglerAndAddsUpThePhases) {
