@@ -39,7 +39,9 @@ std::string encode(const Job& job) {
                   {"paths", paths},
                   {"cases", job.cases},
                   {"stop", {job.stop.precision, job.stop.max_seconds, job.stop.least_rounds}},
-                  {"counters", job.counters}});
+                  {"counters", job.counters},
+                  {"counter_groups", job.counter_groups},
+                  {"simulation", job.simulation}});
 }
 
 Job decode_job(const std::string& text) {
@@ -57,6 +59,8 @@ Job decode_job(const std::string& text) {
           .permutations = {json["permutations"][0], json["permutations"][1], json["permutations"][2]},
           .first_pass = json["first_pass"],
           .counters = json["counters"],
+          .counter_groups = json["counter_groups"],
+          .simulation = json["simulation"],
           .x_file = paths[1],
           .y_file = paths[2],
           .plugins = {paths.begin() + 3, paths.end()}};

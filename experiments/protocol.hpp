@@ -46,6 +46,8 @@ struct Job {
   Permutations permutations;  ///< for shuffle, which writes them to `y_file`
   bool first_pass = true;     ///< what is not timed in rounds is measured in the first pass only
   std::string counters = "off";
+  std::vector<std::string> counter_groups;  ///< further ones, of likwid's
+  std::string simulation = "off";
   std::string x_file;  ///< for multiply; empty for ones
   std::string y_file;
   std::vector<std::string> plugins;

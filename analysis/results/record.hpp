@@ -33,18 +33,49 @@ struct Record {
     std::vector<double> samples;
     std::vector<int> samples_per_pass;
   };
+  /// What the format bytes are made of. They add up.
+  struct Split {
+    Measured values, padding, indices;  ///< of A; values can take less than a word each
+    Measured x, y;                      ///< once each
+    Measured write_allocate;
+    Measured buffers;  ///< a mapping's, and a kernel's scratch memory
+  };
+  /// What a level gives to the one inside it, and takes back, in one simulated product.
+  struct Level {
+    std::string level;
+    double read_bytes = 0, written_bytes = 0;
+    double x_bytes = 0;  ///< of those read
+  };
   struct Traffic {
     Measured mu_min, mu_measured;                            ///< words a flop
     Measured format_bytes, simulated_bytes, measured_bytes;  ///< of one product, summed over ranks
     Measured working_set_bytes;
+    Text level = {};  ///< the one that holds the working set, whose traffic `simulated_bytes` is
+    Split split = {};
+    std::vector<Level> levels = {};            ///< from the second-level cache outwards
+    Measured alpha = {};                       ///< words of x that come from `level`, for each entry and vector
+    std::optional<int> simulated_one_in = {};  ///< of the caches' sets
   };
   struct Intensity {
     Measured model, format, simulated, measured;  ///< useful flops a byte
   };
+  /// From a likwid group that the config names.
+  struct Metric {
+    std::string group, name;
+    double value = 0;
+  };
   struct Counters {
-    std::string status = "off";  ///< measured, unavailable or off
+    std::string status = "off";  ///< measured, untrusted, unavailable or off
     Text reason;
-    Measured flops;  ///< executed in one product, padding included
+    Measured flops;             ///< executed in one product, padding included
+    Measured calibration = {};  ///< what they read on a kernel of known traffic, over that traffic
+    std::vector<Metric> metrics = {};
+  };
+  /// While the case was timed.
+  struct Disturbance {
+    Measured steal_share;               ///< of its CPUs' time, taken by the hypervisor
+    std::optional<int64_t> migrations;  ///< of threads between CPUs, seen from one round to the next
+    Measured drift;                     ///< the slowest stretch of samples over the fastest, less 1
   };
   struct Ceiling {
     std::string level;  ///< L1, L2, L3 or memory
@@ -61,9 +92,11 @@ struct Record {
   struct Roofline {
     Measured bound_gflops, efficiency;
     Text basis;                         ///< the intensity used: measured, simulated or format
-    Text level;                         ///< the level that holds the working set
-    Measured gbytes_per_second;         ///< that level's bandwidth, probed in this case's own rounds
-    std::vector<double> probe_samples;  ///< the same in each round
+    Text level;                         ///< the level that binds
+    Measured intensity;                 ///< useful flops for each byte of that level
+    Measured gbytes_per_second;         ///< and its bandwidth
+    std::vector<double> probe_samples;  ///< GB/s of the level that holds the working set, in each of the case's rounds
+    std::vector<double> core_samples;   ///< 10^9 indexed loads a second from the first-level cache, likewise
     Measured peak_gflops;
     std::vector<Ceiling> ceilings;  ///< read bandwidth of every level on this layout's cores, innermost first
     std::vector<Kind> kinds;        ///< the same for each kind; the figures above are their sums
@@ -139,6 +172,7 @@ struct Record {
   std::vector<RankPlacement> placement;
   std::vector<Rank> per_rank;
   Balance balance;
+  Disturbance disturbance;
   Power power;
   Provenance provenance;
 

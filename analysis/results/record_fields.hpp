@@ -37,6 +37,23 @@ void for_each_field(MaybeConst<Record::Seconds> auto& seconds, auto&& visit) {
   visit("samples_per_pass", seconds.samples_per_pass);
 }
 
+void for_each_field(MaybeConst<Record::Split> auto& split, auto&& visit) {
+  visit("values", split.values);
+  visit("padding", split.padding);
+  visit("indices", split.indices);
+  visit("x", split.x);
+  visit("y", split.y);
+  visit("write_allocate", split.write_allocate);
+  visit("buffers", split.buffers);
+}
+
+void for_each_field(MaybeConst<Record::Level> auto& level, auto&& visit) {
+  visit("level", level.level);
+  visit("read_bytes", level.read_bytes);
+  visit("written_bytes", level.written_bytes);
+  visit("x_bytes", level.x_bytes);
+}
+
 void for_each_field(MaybeConst<Record::Traffic> auto& traffic, auto&& visit) {
   visit("mu_min", traffic.mu_min);
   visit("mu_measured", traffic.mu_measured);
@@ -44,6 +61,11 @@ void for_each_field(MaybeConst<Record::Traffic> auto& traffic, auto&& visit) {
   visit("simulated_bytes", traffic.simulated_bytes);
   visit("measured_bytes", traffic.measured_bytes);
   visit("working_set_bytes", traffic.working_set_bytes);
+  visit("level", traffic.level);
+  visit("split", traffic.split);
+  visit("levels", traffic.levels);
+  visit("alpha", traffic.alpha);
+  visit("simulated_one_in", traffic.simulated_one_in);
 }
 
 void for_each_field(MaybeConst<Record::Intensity> auto& intensity, auto&& visit) {
@@ -53,10 +75,24 @@ void for_each_field(MaybeConst<Record::Intensity> auto& intensity, auto&& visit)
   visit("measured", intensity.measured);
 }
 
+void for_each_field(MaybeConst<Record::Metric> auto& metric, auto&& visit) {
+  visit("group", metric.group);
+  visit("name", metric.name);
+  visit("value", metric.value);
+}
+
+void for_each_field(MaybeConst<Record::Disturbance> auto& disturbance, auto&& visit) {
+  visit("steal_share", disturbance.steal_share);
+  visit("migrations", disturbance.migrations);
+  visit("drift", disturbance.drift);
+}
+
 void for_each_field(MaybeConst<Record::Counters> auto& counters, auto&& visit) {
   visit("status", counters.status);
   visit("reason", counters.reason);
   visit("flops", counters.flops);
+  visit("calibration", counters.calibration);
+  visit("metrics", counters.metrics);
 }
 
 void for_each_field(MaybeConst<Record::Ceiling> auto& ceiling, auto&& visit) {
@@ -77,8 +113,10 @@ void for_each_field(MaybeConst<Record::Roofline> auto& roofline, auto&& visit) {
   visit("efficiency", roofline.efficiency);
   visit("basis", roofline.basis);
   visit("level", roofline.level);
+  visit("intensity", roofline.intensity);
   visit("gbytes_per_second", roofline.gbytes_per_second);
   visit("probe_samples", roofline.probe_samples);
+  visit("core_samples", roofline.core_samples);
   visit("peak_gflops", roofline.peak_gflops);
   visit("ceilings", roofline.ceilings);
   visit("kinds", roofline.kinds);
@@ -175,6 +213,7 @@ void for_each_field(MaybeConst<Record> auto& record, auto&& visit) {
   visit("placement", record.placement);
   visit("per_rank", record.per_rank);
   visit("balance", record.balance);
+  visit("disturbance", record.disturbance);
   visit("power", record.power);
   visit("provenance", record.provenance);
 }

@@ -106,6 +106,8 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
   for_each_key(document, config_keys(), [&](const std::string& key, const Json& value) {
     read_axis(common, key, value, folder_of(key), kernels);
     if (key == "counters") config.counters = name_of(value, "setting", {"auto", "off", "required"});
+    if (key == "counter_groups" && value != Json::array()) config.counter_groups = each(value, text_of);
+    if (key == "simulation") config.simulation = name_of(value, "setting", {"sampled", "full", "off"});
     if (key == "hosts") config.hosts = each(value, host_of);
     if (key == "launcher") config.launcher = launcher_of(value);
     if (key == "power") read_power(config.power, value);
@@ -149,8 +151,8 @@ Config settle(Json document, const fs::path& file, const std::vector<std::string
 
 std::vector<std::string> config_keys() {
   return flattened({axis_keys(),
-                    {"sweeps", "plugins", "hosts", "launcher", "power", "counters", "stop", "passes", "timeout_seconds",
-                     "$schema"}});
+                    {"sweeps", "plugins", "hosts", "launcher", "power", "counters", "counter_groups", "simulation",
+                     "stop", "passes", "timeout_seconds", "$schema"}});
 }
 
 Config load_config(const fs::path& file, const std::vector<std::string>& settings) {

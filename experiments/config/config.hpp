@@ -49,6 +49,8 @@ struct Config {
   std::vector<std::string> launcher;  ///< a command and its flags; empty for mpirun
   PowerRule power;
   std::string counters = "auto";
+  std::vector<std::string> counter_groups;
+  std::string simulation = "sampled";
   StopRule stop;
   int passes = 0;  ///< 0: three for a matrix with several layouts, else one
   double timeout_seconds = 600;

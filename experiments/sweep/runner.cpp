@@ -118,6 +118,8 @@ class Runner {
     job.stop = {config_.stop.precision, config_.stop.max_seconds / plan.passes,
                 std::max<int>(3, ceil_div(config_.stop.least_rounds, plan.passes))};
     job.counters = pass == 0 ? config_.counters : "off";
+    job.counter_groups = config_.counter_groups;
+    job.simulation = pass == 0 ? config_.simulation : "off";
     for (const Record& planned : group.cases) {
       const std::vector<Record>& earlier = passes_[planned.case_id];
       if (!planned.ok() || (pass > 0 && !earlier.back().ok())) continue;
