@@ -6,6 +6,7 @@ analysis_library = static_library('analysis',
   'report/figure_portrait.cpp', 'report/figure_sizes.cpp',
   'report/figure_ranks.cpp', 'report/figure_placement.cpp', 'report/balance.cpp', 'report/ranks.cpp',
   'report/loading.cpp', 'report/power.cpp', 'report/machines.cpp',
+  'report/explanation.cpp',
   'report/page.cpp', 'report/provenance.cpp', 'report/html.cpp',
   dependencies: [fmt, json, kernels, process], override_options: cold_code)
 analysis = declare_dependency(link_with: analysis_library, dependencies: [json, kernels, process])

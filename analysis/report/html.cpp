@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/report/explanation.hpp"
 #include "analysis/report/figures.hpp"
 #include "analysis/report/loading.hpp"
 #include "analysis/report/machines.hpp"
@@ -105,6 +106,7 @@ void add_figures(Page& page, const Group& group, Palette& palette) {
 /// Only a group that is shown `in_full` has figures.
 void add_group(Page& page, const Group& group, bool in_full, Palette& palette, DrawnPlacements& placements) {
   page.paragraph(verdict(group));
+  add_explanation(page, group, in_full);
   if (!group.timed.empty()) {
     if (in_full) add_figures(page, group, palette);
     if (any_oversubscribed(group.timed)) page.note(kOversubscribedNote);
