@@ -7,6 +7,10 @@ analysis_library = static_library('analysis',
   'report/figure_ranks.cpp', 'report/figure_placement.cpp', 'report/balance.cpp', 'report/ranks.cpp',
   'report/loading.cpp', 'report/power.cpp', 'report/machines.cpp',
   'report/explanation.cpp',
+  'report/diagnosis.cpp',
+  'report/findings.cpp',
+  'report/ladder.cpp',
+  'report/figure_ladder.cpp',
   'report/page.cpp', 'report/provenance.cpp', 'report/html.cpp',
   dependencies: [fmt, json, kernels, process], override_options: cold_code)
 analysis = declare_dependency(link_with: analysis_library, dependencies: [json, kernels, process])

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <list>
+#include <map>
 #include <set>
 
 #include "analysis/report/figures.hpp"
+#include "analysis/report/ladder.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
@@ -16,7 +18,23 @@ struct Box {
   double left, right, bottom, top;
 };
 
-bool modelled(const Record* record) { return record->roofline.basis != "measured"; }
+/// Where the case's point lies: at its intensity at the level that binds.
+Measured place_of(const Record& record) {
+  return record.roofline.intensity ? record.roofline.intensity : intensity_of(record);
+}
+
+std::string source_of(const Record& record) {
+  const Text& basis = record.roofline.basis;
+  return basis == "measured" || basis == "simulated" ? *basis : "modelled";
+}
+
+std::string level_of(const Record& record) { return record.roofline.level.value_or(""); }
+
+std::set<std::string> distinct(const Cases& cases, std::string (*value)(const Record&)) {
+  std::set<std::string> values;
+  for (const Record* record : cases) values.insert(value(*record));
+  return values;
+}
 
 /// Holds every point and bound, the μ_min line, and the ridge of the slowest level.
 Box box_around(const Cases& cases, const Record& best) {
@@ -24,7 +42,7 @@ Box box_around(const Cases& cases, const Record& best) {
   std::set<double> xs;
   std::set<double> ys = {peak};
   for (const Record* record : cases) {
-    xs.insert(*intensity_of(*record));
+    xs.insert(*place_of(*record));
     ys.insert(*record->gflops);
     if (record->roofline.bound_gflops > 0.0) ys.insert(*record->roofline.bound_gflops);
   }
@@ -36,7 +54,7 @@ Box box_around(const Cases& cases, const Record& best) {
 }
 
 /// Ceilings are named in the legend, since two levels can lie too close for labels along the lines.
-void add_ceilings(Plot& plot, const Record& best, Box box) {
+void add_ceilings(Plot& plot, const Record& best, const std::set<std::string>& binding, Box box) {
   constexpr std::array kDashes = {"(2,4)", "(8,5)", "(14,4,2,4)", "(20,5)"};
   const double peak = *best.roofline.peak_gflops;
   plot.add("lines lw 1.5 lc rgb '#000000'", fmt::format("{0} {2}\n{1} {2}\n", box.left, box.right, peak),
@@ -45,7 +63,7 @@ void add_ceilings(Plot& plot, const Record& best, Box box) {
   for (const auto& [level, bandwidth] : best.roofline.ceilings) {
     if (!(bandwidth > 0)) continue;
     const char* dashes = level == "memory" ? "solid" : kDashes[index++ % kDashes.size()];
-    plot.add(fmt::format("lines lw {} dt {} lc rgb '#777777'", level == best.roofline.level ? 2.4 : 1.1, dashes),
+    plot.add(fmt::format("lines lw {} dt {} lc rgb '#777777'", binding.contains(level) ? 2.4 : 1.1, dashes),
              fmt::format("{} {}\n{} {}\n", box.left, box.left * bandwidth, peak / bandwidth, peak),
              fmt::format("{}, {} GB/s", label_text(level), number(bandwidth)));
   }
@@ -55,45 +73,51 @@ void add_ceilings(Plot& plot, const Record& best, Box box) {
   }
 }
 
-void add_cases(Plot& plot, const Group& group, const Cases& cases, Palette& palette, bool mixed) {
+void add_cases(Plot& plot, const Group& group, const Cases& cases, Palette& palette) {
   if (std::any_of(cases.begin(), cases.end(), [](auto* r) { return r->roofline.bound_gflops > 0.0; })) {
     plot.add_key("points pt '–' lc rgb '#000000'", "tick: a point's own bound");
   }
+  const bool several_sources = distinct(cases, source_of).size() > 1;
+  const bool several_levels = distinct(cases, level_of).size() > 1;
   for (const std::string& series : group.all_series()) {
-    std::string points[2];  // measured, modelled
+    std::map<std::string, std::string> points;  // by their line in the legend
     std::string ticks;
     for (const Record* record : cases) {
       if (group.series(*record) != series) continue;
-      const double x = *intensity_of(*record);
-      points[modelled(record) ? 1 : 0] += fmt::format("{} {}\n", x, *record->gflops);
+      std::vector<std::string> marks = {several_sources ? source_of(*record) : "",
+                                        several_levels ? label_text(level_of(*record)) : ""};
+      std::erase(marks, "");
+      const double x = *place_of(*record);
+      points[scoped(label_text(series), join(marks, ", "))] += fmt::format("{} {}\n", x, *record->gflops);
       if (const Measured bound = record->roofline.bound_gflops; bound > 0.0) {
         ticks += fmt::format("{0} {2}\n{1} {2}\n\n", x / 1.035, x * 1.035, *bound);
       }
     }
     plot.add("lines lw 2 " + palette.colour(series), ticks);
-    plot.add("points lw 1.3 " + palette.marker(series), points[0], label_text(series));
-    plot.add("points lw 1.3 " + palette.marker(series), points[1], label_text(series) + (mixed ? " (modelled)" : ""));
+    for (const auto& [title, rows] : points) plot.add("points lw 1.3 " + palette.marker(series), rows, title);
   }
 }
 
 std::string caption(const Group& group, const Cases& cases) {
-  std::vector<std::string> bases;
-  std::vector<std::string> reasons;
-  for (const Record* record : cases) {
-    if (!modelled(record)) continue;
-    add_once<std::string>(bases, record->roofline.basis == "simulated" ? "a cache simulation" : "the format's bytes");
-    add_once(reasons, record->counters.reason.value_or("counters: " + record->counters.status));
-  }
   std::string text = fmt::format("Roofline on {}. ", Layout::of(*cases[0]).str());
   if (cases[0]->oversubscribed) text += "This layout is oversubscribed. ";
   if (!std::ranges::all_of(group.axes, &Axis::in_series)) text += "A kernel has a point for each of its cases there. ";
-  if (!bases.empty()) {
-    text += fmt::format("Modelled intensities come from {}, not from counters ({}). ", join(bases, " or "),
+  const auto sources = distinct(cases, source_of);
+  if (sources.contains("measured")) text += "Measured intensities come from counters. ";
+  if (sources.contains("simulated")) text += "Simulated intensities come from a cache simulation. ";
+  if (sources.contains("modelled")) text += "Modelled intensities come from the format's bytes, with x read once. ";
+  std::vector<std::string> reasons;
+  for (const Record* record : cases) {
+    if (source_of(*record) != "measured") add_once(reasons, why_unmeasured(*record));
+  }
+  if (!reasons.empty()) {
+    text += fmt::format("{} point is measured ({}). ", sources.contains("measured") ? "Not every" : "No",
                         join(reasons, "; "));
   }
   return text +
-         "Slopes are read bandwidths; the thick one holds the fastest case's working set. A tick uses the bandwidth "
-         "probed with that case's own footprint and share of writes, so it can lie above the slope.";
+         "Slopes are read bandwidths. A point counts the bytes of the level that binds it, whose slope is thick. A "
+         "tick "
+         "uses the case's own bandwidth, with its footprint and share of writes, so it can lie above the slope.";
 }
 
 /// Those that ran on the same cores as `leader` and have a place on a roofline.
@@ -101,7 +125,7 @@ Cases cases_beside(const Group& group, const Record& leader) {
   Cases cases = group.timed;
   std::erase_if(cases, [&](const Record* record) {
     return Layout::of(*record) != Layout::of(leader) || record->cores != leader.cores ||
-           !(record->gflops > 0.0 && intensity_of(*record) > 0.0);
+           !(record->gflops > 0.0 && place_of(*record) > 0.0);
   });
   return cases;
 }
@@ -125,22 +149,20 @@ std::optional<Figure> draw(const Group& group, const Cases& cases, const std::st
   const auto probed = std::find_if(cases.begin(), cases.end(), [](auto* r) { return r->roofline.peak_gflops > 0.0; });
   if (probed == cases.end()) return std::nullopt;
 
-  const size_t models = std::count_if(cases.begin(), cases.end(), modelled);
-  const char* source = models == 0 ? "measured" : "modelled";
-  const bool mixed = models > 0 && models < cases.size();
+  const auto sources = distinct(cases, source_of);
   const Box box = box_around(cases, **probed);
   Plot plot;
-  add_ceilings(plot, **probed, box);
-  add_cases(plot, group, cases, palette, mixed);
+  add_ceilings(plot, **probed, distinct(cases, level_of), box);
+  add_cases(plot, group, cases, palette);
 
   const int height = std::max(450, plot.legend_height());
   const Frame frame{kLeftMargin, kFigureWidth - plot.legend_width(), kBottomMargin, height - 10, height};
-  return Figure{
-      caption,
-      fmt::format("{}{}{}{}set xlabel 'arithmetic intensity{} (flop/byte)'\nset ylabel 'speed (GFLOP/s)'\n{}",
-                  frame.commands(), frame.legend(), log_axis("x", box.left, box.right),
-                  log_axis("y", box.bottom, box.top), mixed ? "" : fmt::format(", {}", source), plot.command()),
-      height};
+  return Figure{caption,
+                fmt::format("{}{}{}{}set xlabel 'arithmetic intensity{} (flop/byte)'\nset ylabel 'speed (GFLOP/s)'\n{}",
+                            frame.commands(), frame.legend(), log_axis("x", box.left, box.right),
+                            log_axis("y", box.bottom, box.top), sources.size() > 1 ? "" : ", " + *sources.begin(),
+                            plot.command()),
+                height};
 }
 
 }  // namespace

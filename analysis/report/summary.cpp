@@ -84,7 +84,11 @@ bool tied(const Record& a, const Record& b) {
 }
 
 Measured baseline_ratio(const Group& group, const Record& record) {
-  return speed_ratio(record, counterpart(group, record, kBaselineKernel, Layout::of(record)));
+  return speed_ratio(record, baseline_of(group, record));
+}
+
+const Record* baseline_of(const Group& group, const Record& record) {
+  return counterpart(group, record, kBaselineKernel, Layout::of(record));
 }
 
 Measured speed_up(const Group& group, const Record& record) {

@@ -19,7 +19,7 @@ Interval seconds_of(const Record& record);
 Interval gflops_of(const Record& record);
 /// Empty unless it is a shuffle.
 Measured million_items_a_second(const Record& record);
-/// The one that its roofline bound rests on.
+/// By the source that its roofline bound rests on, at the level that holds its working set.
 Measured intensity_of(const Record& record);
 
 /// How many times faster `record` is than `other`; empty if there is no other.
@@ -31,7 +31,8 @@ bool tied(const Record& a, const Record& b);
 /// mapping, partition and so on if there is one, and the fastest otherwise; never one in another ordering.
 Measured baseline_ratio(const Group& group, const Record& record);
 Measured speed_up(const Group& group, const Record& record);
-/// The case on 1×1 that a speed-up is taken against, if there is one.
+/// The cases that those two are taken against, if there are any.
+const Record* baseline_of(const Group& group, const Record& record);
 const Record* serial_reference(const Group& group, const Record& record);
 
 struct IdealSpeedUp {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "analysis/report/balance.hpp"
+#include "analysis/report/findings.hpp"
 #include "analysis/report/power.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/tables.hpp"
@@ -66,7 +67,9 @@ std::string group_text(const Group& group) {
   for (const Record* record : featured_cases(group).leading) {
     if (record->balance.straggler) text += wrapped(balance_note(group, *record));
   }
-  return text + wrapped(power_note(group)) + wrapped(tuning_note(group)) + wrapped(verdict(group));
+  text += wrapped(power_note(group)) + wrapped(tuning_note(group)) + wrapped(verdict(group));
+  for (const std::string& finding : findings(group)) text += wrapped(finding);
+  return text;
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
 test('analysis', executable('test-analysis', 'html_test.cpp', 'store_test.cpp', 'summary_test.cpp',
   'cluster_test.cpp', 'workloads_test.cpp',
+  'diagnosis_test.cpp',
+  'ladder_test.cpp',
   dependencies: [test_support, analysis], kwargs: test_program), kwargs: test_run)

@@ -24,9 +24,31 @@ inline Record timed(const std::string& kernel, double gflops, int ranks = 1, int
   record.traffic.mu_min = 0.501;
   record.intensity = {0.2495, 0.16, {}, {}};
   record.counters = {"unavailable", "no counters here", {}};
-  record.roofline = {10, gflops / 10, "format", "memory", 62.5, {}, 115, {{"L1", 390}, {"memory", 44}}, {}, {}};
+  record.roofline.bound_gflops = 10;
+  record.roofline.efficiency = gflops / 10;
+  record.roofline.basis = "format";
+  record.roofline.level = "memory";
+  record.roofline.gbytes_per_second = 62.5;
+  record.roofline.peak_gflops = 115;
+  record.roofline.ceilings = {{"L1", 390}, {"memory", 44}};
   record.provenance.host = "node1";
   record.provenance.started = "2027-01-01T00:00:00Z";
+  return record;
+}
+
+/// As CSR from memory: 12.5 bytes an entry by its format, and `reloads` more of x at every level.
+inline Record simulated(Record record, double reloads = 0) {
+  const double x = 0.1e6 + 1e6 * reloads;
+  Record::Traffic& traffic = record.traffic;
+  traffic.format_bytes = 12.5e6;
+  traffic.split = {8e6, 0, 4.2e6, 0.1e6, 0.1e6, 0.1e6, 0};
+  traffic.level = "memory";
+  for (const char* level : {"L2", "L3", "memory"}) traffic.levels.push_back({level, 12.3e6 + x, 0.1e6, x});
+  traffic.simulated_bytes = 12.4e6 + x;
+  traffic.alpha = x / 8e6;
+  traffic.simulated_one_in = 16;
+  record.roofline.basis = "simulated";
+  record.roofline.intensity = record.intensity.simulated = 2e6 / *traffic.simulated_bytes;
   return record;
 }
 

@@ -139,6 +139,8 @@ TEST(Terminal, ShowsAnAlignedTableAndWhatWasNotTimed) {
   skipped csr-avx512: no AVX-512
   On 1×1, auto chose sell: it won the timing
   Fastest: auto on 1×1; 2.50× the next, 2.50× csr-scalar, 50% of its memory ceiling.
+  No one limit shows: it reaches 50% of its memory ceiling, and reloads of x were not simulated. Try simulation=sampled,
+    which counts the reloads of x; or threads=all, if there are more cores.
 )");
 }
 
