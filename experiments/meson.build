@@ -12,7 +12,7 @@ build_info = vcs_tag(output: 'build_info.cpp', fallback: 'no commit',
     'VERSION': meson.project_version(), 'VCS_TAG': '@VCS_TAG@', 'PEERS': '..' / peers_dir,
     'COMPILER': cxx.get_id() + ' ' + cxx.version(), 'FLAGS': ' '.join(flags)}))
 
-experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, sources]
+experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, simulation, sources]
 experiments_library = static_library('experiments',
   'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp', 'config/workloads.cpp',
   'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
@@ -25,7 +25,7 @@ worker = executable('spmvlab-worker',
   'worker/arrangement.cpp', 'worker/ceilings.cpp', 'worker/commands.cpp', 'worker/crew.cpp', 'worker/crew_counters.cpp',
   'worker/distributed_matrix.cpp', 'worker/eigenpair.cpp', 'worker/main.cpp', 'worker/measure.cpp',
   'worker/dense_products.cpp', 'worker/gemm_workload.cpp', 'worker/permutations.cpp', 'worker/rank_figures.cpp',
-  'worker/shuffle_workload.cpp', 'worker/sparse_workload.cpp',
+  'worker/shuffle_workload.cpp', 'worker/sparse_workload.cpp', 'worker/traffic_notes.cpp',
   dependencies: [algorithms, counters, experiments], override_options: cold_code, install: true)
 
 spmvlab = executable('spmvlab',
@@ -36,3 +36,5 @@ spmvlab = executable('spmvlab',
 
 executable('library-costs', 'benchmarks/library_costs.cpp',
   dependencies: [experiments, spmvlab_dep], override_options: cold_code)
+
+cache_check = executable('cache-check', 'benchmarks/cache_check.cpp', dependencies: experiments, override_options: cold_code)

@@ -1,31 +1,46 @@
 #include "analysis/models/conclusion.hpp"
 
 #include <algorithm>
+#include <span>
 
+#include "analysis/models/roofline.hpp"
 #include "analysis/models/traffic.hpp"
 #include "runtime/measure/statistics.hpp"
 
 namespace spmvlab {
 namespace {
 
-Measured ratio(Measured a, Measured b) { return a && b && *a > 0 && *b > 0 ? Measured(*a / *b) : std::nullopt; }
+/// Over the halves of each pass, where they are long enough to have a median.
+double drift_of(const std::vector<std::vector<double>>& passes) {
+  std::vector<double> medians;
+  for (const std::vector<double>& pass : passes) {
+    const auto middle = pass.begin() + (pass.size() >= kLeastSamples ? std::ssize(pass) / 2 : 0);
+    if (middle != pass.begin()) medians.push_back(estimate({pass.begin(), middle}).median);
+    medians.push_back(estimate({middle, pass.end()}).median);
+  }
+  return std::ranges::max(medians) / std::ranges::min(medians) - 1;
+}
 
 void pool_samples(Record& record, const std::vector<Record>& passes) {
-  std::vector<std::vector<double>> samples;
-  std::vector<double>& probes = record.roofline.probe_samples;
-  record.seconds = {};
-  probes.clear();
-  for (const Record& pass : passes) {
-    samples.push_back(pass.seconds.samples);
-    record.seconds.samples.insert(record.seconds.samples.end(), samples.back().begin(), samples.back().end());
-    record.seconds.samples_per_pass.push_back(static_cast<int>(samples.back().size()));
-    probes.insert(probes.end(), pass.roofline.probe_samples.begin(), pass.roofline.probe_samples.end());
+  const auto append = [](std::vector<double>& all, const std::vector<double>& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  std::vector<std::vector<double>> samples{record.seconds.samples};
+  Record::Disturbance& disturbance = record.disturbance;
+  for (const Record& pass : std::span(passes).subspan(1)) {
+    append(record.seconds.samples, samples.emplace_back(pass.seconds.samples));
+    append(record.roofline.probe_samples, pass.roofline.probe_samples);
+    append(record.roofline.core_samples, pass.roofline.core_samples);
+    disturbance.steal_share = std::max(disturbance.steal_share, pass.disturbance.steal_share);
+    if (disturbance.migrations) *disturbance.migrations += pass.disturbance.migrations.value_or(0);
   }
+  for (const std::vector<double>& pass : samples)
+    record.seconds.samples_per_pass.push_back(static_cast<int>(pass.size()));
   const Estimate seconds = estimate_over_passes(samples);
   record.seconds.median = seconds.median;
   record.seconds.low = seconds.low;
   record.seconds.high = seconds.high;
-  if (!probes.empty()) record.roofline.gbytes_per_second = estimate(probes).median;
+  if (record.seconds.samples.size() >= kLeastSamples) disturbance.drift = drift_of(samples);
 }
 
 /// A ceiling is the best that the cores were seen to do.
@@ -65,27 +80,6 @@ void sum_up_ranks(Record& record, const std::vector<Record>& passes) {
   if (record.balance.imbalance > 1.1) record.balance.straggler = static_cast<int>(straggler - record.per_rank.begin());
 }
 
-void bound(Record& record) {
-  Record::Roofline& roofline = record.roofline;
-  // The counters see main memory alone, which says nothing about a case that runs from a cache.
-  const bool measured = record.intensity.measured && roofline.level == "memory";
-  const Measured intensity = measured ? record.intensity.measured : record.intensity.format;
-  if (!intensity) return;
-  roofline.basis = measured ? "measured" : "format";
-  if (!roofline.gbytes_per_second || !roofline.peak_gflops) return;
-  roofline.bound_gflops = std::min(*roofline.peak_gflops, *roofline.gbytes_per_second * *intensity);
-  if (!record.oversubscribed) roofline.efficiency = ratio(record.gflops, roofline.bound_gflops);
-}
-
-void bound_by_flops(Record& record) {
-  Record::Roofline& roofline = record.roofline;
-  roofline.level = "compute";
-  roofline.gbytes_per_second.reset();
-  roofline.probe_samples.clear();
-  roofline.bound_gflops = roofline.peak_gflops;
-  if (!record.oversubscribed) roofline.efficiency = ratio(record.gflops, roofline.peak_gflops);
-}
-
 }  // namespace
 
 Record conclude(const std::vector<Record>& passes) {
@@ -101,17 +95,7 @@ Record conclude(const std::vector<Record>& passes) {
         if (again.name == kind.name && again.cores == kind.cores) raise_ceilings(kind, again);
   }
 
-  const auto product = product_size(record);
-  if (!product) return record;
-  const double flops = product->useful_flops();
-  record.gflops = flops / *record.seconds.median / 1e9;
-  record.traffic.mu_min = product->mu_min();
-  record.traffic.mu_measured = ratio(record.traffic.measured_bytes, kWordBytes * flops);
-  record.intensity.model = ratio(1 / kWordBytes, record.traffic.mu_min);
-  record.intensity.format = ratio(flops, record.traffic.format_bytes);
-  record.intensity.measured = ratio(flops, record.traffic.measured_bytes);
-  bound(record);
-  if (bound_by_peak(record)) bound_by_flops(record);
+  apply_model(record);
   return record;
 }
 

@@ -9,6 +9,9 @@ namespace spmvlab {
 
 constexpr double kWordBytes = 8;
 
+/// Empty unless both are positive, so never 0 or infinite.
+inline Measured ratio(Measured a, Measured b) { return a && b && *a > 0 && *b > 0 ? Measured(*a / *b) : std::nullopt; }
+
 /// Every product is Y = A X, for some values of A and some vectors.
 struct ProductSize {
   double rows, cols, values;

@@ -29,7 +29,7 @@ Arrangement::Arrangement(const Communicator& world, const RowBlock& loaded, cons
 
   traffic = mapping->traffic;
   world.agree([&] {
-    for (const CsrView& part : mapping->parts()) traffic += Traffic::reading(vectors * x_bytes(part));
+    for (const CsrView& part : mapping->parts()) traffic += Traffic::x(vectors * x_bytes(part));
     x = Buffer<double>(vectors * mapping->x_held.size());
     y = Buffer<double>(vectors * mapping->y_held.size());
   });

@@ -52,8 +52,7 @@ std::vector<Record::Kind> all_kinds(const Crew& crew, const std::vector<std::str
 Probes make_probes(const Crew& crew) {
   // Threads that are not pinned use, at any moment, the caches of the CPUs on which they happen to run.
   const std::vector<int> mine = observe_team();
-  std::vector<int> running;
-  for (const auto& cpus : crew.node.gather_all(mine)) running.insert(running.end(), cpus.begin(), cpus.end());
+  const std::vector<int> running = crew.cpus_in_use(mine);
   std::vector<std::vector<CacheLevel>> shares;
   size_t depth = SIZE_MAX;
   for (const int cpu : mine)

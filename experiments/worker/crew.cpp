@@ -36,6 +36,12 @@ Stopwatch Crew::stopwatch() const {
   };
 }
 
+std::vector<int> Crew::cpus_in_use(const std::vector<int>& mine) const {
+  std::vector<int> all;
+  for (const auto& cpus : node.gather_all(mine)) all.insert(all.end(), cpus.begin(), cpus.end());
+  return all;
+}
+
 std::vector<Record::RankPlacement> Crew::observe() const {
   const std::vector<int> mine = observe_team();
   std::vector<int> domains;

@@ -1,3 +1,4 @@
+#include <fstream>
 #include <map>
 
 #include "analysis/models/traffic.hpp"
@@ -7,7 +8,10 @@
 #include "experiments/worker/shuffle_workload.hpp"
 #include "experiments/worker/sparse_workload.hpp"
 #include "experiments/worker/tasks.hpp"
+#include "experiments/worker/traffic_notes.hpp"
 #include "kernels/core/error.hpp"
+#include "runtime/machine/binding.hpp"
+#include "runtime/machine/cpu_times.hpp"
 #include "runtime/machine/free_memory.hpp"
 
 namespace spmvlab {
@@ -52,6 +56,13 @@ class Pass {
     Record record;
     std::unique_ptr<Trial> trial;
     Traffic traffic = {};
+    std::vector<int> cpus = {};  ///< of its threads after the last round
+    int64_t migrations = 0;
+
+    void watch_threads() {
+      const std::vector<int> before = std::exchange(cpus, observe_team());
+      for (size_t thread = 0; thread < before.size(); ++thread) migrations += before[thread] != cpus[thread];
+    }
   };
 
   Workload& workload_of(const Record& record) const { return *workloads_.at(family_of(record)); }
@@ -91,6 +102,13 @@ class Pass {
     ready_.push_back(std::move(ready));
   }
 
+  Measured share_stolen(CpuTicks before, CpuTicks after) const {
+    constexpr int64_t kLeastTicks = 50;  // or one tick would be a large share
+    const int64_t all = crew_.world.sum(crew_.node.rank() == 0 ? after.all - before.all : 0);
+    const int64_t stolen = crew_.world.sum(crew_.node.rank() == 0 ? after.stolen - before.stolen : 0);
+    return all >= kLeastTicks ? Measured(static_cast<double>(stolen) / static_cast<double>(all)) : std::nullopt;
+  }
+
   void time_ready_cases() {
     if (ready_.empty()) return;
     reporter_.enter(-1);
@@ -100,7 +118,8 @@ class Pass {
     std::optional<Probe> flops;
     for (Ready& ready : ready_) {
       contender_of_case.push_back(contenders.size());
-      contenders.push_back({[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }});
+      contenders.push_back(
+          {[&] { ready.trial->step(); }, true, [&] { reporter_.enter(ready.index); }, [&] { ready.watch_threads(); }});
       if (bound_by_peak(ready.record)) {
         if (!crew_.oversubscribed && !flops) contenders.push_back(flops.emplace(Probes::flops()).contender(false));
         continue;
@@ -110,22 +129,30 @@ class Pass {
       crew_.world.agree([&] { sweeps.emplace(shape, probes_.bandwidth(shape)); });
       contenders.push_back(sweeps.at(shape).contender(false));
     }
+    Probe loads = Probes::loads();
+    if (!crew_.oversubscribed) contenders.push_back(loads.contender(false));
+    const auto ticks = [&] { return read_cpu_ticks(std::ifstream("/proc/stat"), crew_.node_cpus); };
+    const CpuTicks before = ticks();
     const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
+    const Measured steal_share = share_stolen(before, ticks());
     if (flops) ceilings_.peak_gflops = std::max(*ceilings_.peak_gflops, std::ranges::max(total_rates(crew_, *flops)));
     const auto placement = crew_.observe();
 
     for (size_t i = 0; i < ready_.size(); ++i) {
-      auto& [index, record, trial, traffic] = ready_[i];
+      auto& [index, record, trial, traffic, cpus, migrations] = ready_[i];
       reporter_.enter(index);
       record.seconds.samples = samples[contender_of_case[i]];
       record.placement = placement;
       record.roofline = ceilings_;
+      record.roofline.core_samples = total_rates(crew_, loads);
+      record.disturbance = {steal_share, crew_.world.sum(migrations), {}};
       share_among_kinds(crew_, trial->work_of_threads(), record);
       if (traffic.known) {
         const SweepShape shape = probes_.shape_for(traffic);
-        record.traffic.format_bytes = traffic.bytes();
-        record.traffic.working_set_bytes = traffic.resident_bytes;
-        record.roofline.level = probes_.levels()[shape.level].name;
+        note_format_traffic(traffic, record);
+        record.traffic.level = probes_.levels()[shape.level].name;
+        if (job_.simulation != "off")
+          note_simulated_traffic(crew_, *trial, traffic, probes_.levels(), job_.simulation == "full", record);
         if (sweeps.contains(shape)) record.roofline.probe_samples = total_rates(crew_, sweeps.at(shape));
       }
       trial->examine(record, job_.first_pass);

@@ -34,8 +34,9 @@ Record::Phases time_phases(const Crew& crew, const std::function<void(PhaseClock
 }
 
 Traffic sum_over_ranks(const Communicator& world, const Traffic& mine) {
-  return {world.sum(mine.read_bytes), world.sum(mine.written_bytes), world.sum(mine.resident_bytes),
-          !world.any(!mine.known)};
+  Traffic all{.known = !world.any(!mine.known)};
+  for (const auto count : Traffic::kCounts) all.*count = world.sum(mine.*count);
+  return all;
 }
 
 std::vector<double> equal_shares(int64_t work) {

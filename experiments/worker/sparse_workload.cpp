@@ -10,6 +10,7 @@
 #include "kernels/core/csr.hpp"
 #include "kernels/core/reference.hpp"
 #include "kernels/core/structure.hpp"
+#include "kernels/simd/lanes.hpp"
 #include "runtime/machine/free_memory.hpp"
 #include "runtime/mpi/vector_file.hpp"
 #include "runtime/plan/portrait.hpp"
@@ -74,12 +75,34 @@ class SpmvTrial : public Trial {
   void step() override { multiplier_.multiply(1, arrangement_.x.data(), arrangement_.y.data()); }
 
   Traffic traffic() const override {
-    Traffic mine = arrangement_.traffic;
+    Traffic mine = arrangement_.traffic + beyond_the_product();
     for (size_t k = 0; const CsrView& part : arrangement_.mapping->parts()) {
       const Operator& op = *multiplier_.operators[k++].op;
       mine += block_traffic(op.traffic(), op.takes_panels(), {part.rows, part.cols, arrangement_.vectors});
     }
     return sum_over_ranks(world_, mine);
+  }
+
+  Tracing trace(const CacheSimulation& caches) const override {
+    // A kernel that takes one vector at a time is traced for one.
+    const int64_t k = arrangement_.vectors;
+    const int64_t together = multiplier_.operators[0].op->takes_panels() ? k : 1;
+    Tracing all{{}, k / together};
+    Trace blank = caches.blank_trace(together);
+    Traffic copies = arrangement_.mapping->traffic + beyond_the_product();
+    for (size_t index = 0; const CsrView& part : arrangement_.mapping->parts()) {
+      const Operator& op = *multiplier_.operators[index++].op;
+      StageTraces stages = op.trace(blank);
+      if (stages.empty()) return {};
+      for (std::vector<Trace>& stage : stages)
+        for (Trace& trace : stage) trace.streamed = block_traffic(trace.streamed, true, {0, 0, together});
+      std::ranges::move(stages, std::back_inserter(all.stages));
+      copies += block_traffic({}, op.takes_panels(), {part.rows, part.cols, k});
+      blank.first_index += round_up(2 * (part.rows + part.cols), kLanes) + 2 * kLanes;
+    }
+    for (const auto count : Traffic::kCounts) blank.streamed.*count = copies.*count / all.repeats;
+    all.stages.push_back({blank});
+    return all;
   }
 
   void examine(Record& record, bool first_pass) override {
@@ -113,6 +136,8 @@ class SpmvTrial : public Trial {
   }
 
  protected:
+  virtual Traffic beyond_the_product() const { return {}; }
+
   /// A full scratch folder costs this one figure, and not the case.
   Measured time_collecting(const std::string& loading) const {
     try {
@@ -146,8 +171,6 @@ class PowerTrial final : public SpmvTrial {
     method_.iterate();
   }
 
-  Traffic traffic() const override { return SpmvTrial::traffic() + Traffic{2 * 8 * rows().total()}; }
-
   void examine(Record& record, bool first_pass) override {
     SpmvTrial::examine(record, first_pass);
     if (first_pass)
@@ -155,6 +178,8 @@ class PowerTrial final : public SpmvTrial {
   }
 
  private:
+  Traffic beyond_the_product() const override { return {2 * 8 * rows().of(world_.rank()).size()}; }
+
   PowerMethod method_ = make_power_method(multiplier_);
 };
 

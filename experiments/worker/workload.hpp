@@ -6,8 +6,15 @@
 
 #include "analysis/results/record.hpp"
 #include "kernels/core/operator.hpp"
+#include "runtime/simulation/replay.hpp"
 
 namespace spmvlab {
+
+/// A step, which is `stages` so many times over.
+struct Tracing {
+  StageTraces stages;
+  int64_t repeats = 1;
+};
 
 /// One case, ready to run. Timing knows nothing else about it. All members are collective.
 class Trial {
@@ -19,6 +26,8 @@ class Trial {
   virtual void step() = 0;
   /// Of one step, summed over ranks.
   virtual Traffic traffic() const = 0;
+  /// This rank's accesses in one step, for a simulation; none if a kernel cannot tell.
+  virtual Tracing trace(const CacheSimulation&) const { return {}; }
   /// Notes in the record what takes runs of its own to find out, such as each rank's phases. Some is for the first pass
   /// only.
   virtual void examine(Record& record, bool first_pass) = 0;

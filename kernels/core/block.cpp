@@ -68,18 +68,14 @@ void multiply_block(const Operator& op, const Product& p, const Block& block, Wo
 
 Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block) {
   const int64_t k = block.vectors;
-  const int64_t y_bytes = 8 * block.rows;
   const bool copied = needs_copies(takes_panels, block);
+  // The matrix is what is read apart from write-allocate.
+  const int64_t passes = takes_panels ? ceil_div(k, copied ? kMostCopied : k) : k;
   Traffic all = one;
-  all.resident_bytes += (k - 1) * y_bytes;
-  all.written_bytes *= k;
-  if (takes_panels) {
-    // Such an operator holds nothing but the matrix and y, so whatever else it reads is write-allocate.
-    const int64_t matrix = one.resident_bytes - y_bytes;
-    all.read_bytes = matrix * (copied ? ceil_div(k, kMostCopied) : 1) + k * (one.read_bytes - matrix);
-  } else {
-    all.read_bytes *= k;
-  }
+  for (int64_t* bytes : {&all.value_bytes, &all.padding_bytes, &all.index_bytes}) *bytes *= passes;
+  for (int64_t* bytes : {&all.written_bytes, &all.bypassing_bytes}) *bytes *= k;
+  all.read_bytes = passes * (one.read_bytes - one.allocated_bytes()) + all.allocated_bytes();
+  all.resident_bytes += (k - 1) * 8 * block.rows;
   if (!copied) return all;
   const int64_t vector_bytes = 8 * (block.rows + block.cols);
   return all + Traffic{2 * k * vector_bytes, k * vector_bytes, std::min(k, kMostCopied) * vector_bytes};

@@ -9,31 +9,9 @@
 
 #include "kernels/core/buffer.hpp"
 #include "kernels/core/product.hpp"
+#include "kernels/core/trace.hpp"
 
 namespace spmvlab {
-
-/// The bytes that one product with beta = 0 must move, apart from x, which depends on the matrix alone.
-struct Traffic {
-  int64_t read_bytes = 0;  ///< includes the write-allocate of stores that do not stream
-  int64_t written_bytes = 0;
-  int64_t resident_bytes = 0;  ///< the distinct memory touched
-  bool known = true;           ///< false if a plug-in does not tell
-
-  static Traffic unknown() { return {.known = false}; }
-  static Traffic reading(int64_t bytes) { return {bytes, 0, bytes}; }
-  static Traffic storing(int64_t bytes) { return {bytes, bytes, bytes}; }
-  static Traffic streaming(int64_t bytes) { return {0, bytes, bytes}; }
-
-  int64_t bytes() const { return read_bytes + written_bytes; }
-  Traffic& operator+=(const Traffic& other) {
-    read_bytes += other.read_bytes;
-    written_bytes += other.written_bytes;
-    resident_bytes += other.resident_bytes;
-    known = known && other.known;
-    return *this;
-  }
-  friend Traffic operator+(Traffic a, const Traffic& b) { return a += b; }
-};
 
 /// Scratch memory for one product at a time.
 class Workspace {
@@ -74,6 +52,8 @@ class Operator {
   virtual void multiply_panel(const Product&, const Panel&, Workspace&, const Poll&) const {}
   /// Gives back the matrix, in any order; false if this operator cannot.
   virtual bool list_entries(const EntryVisitor&) const { return false; }
+  /// One product's accesses, each part's in a copy of `blank`; none if this operator cannot tell.
+  virtual StageTraces trace(const Trace& /*blank*/) const { return {}; }
   /// For the owner, who may overwrite the values while nobody multiplies.
   virtual ValueArrays value_arrays() { return std::nullopt; }
 };

@@ -40,6 +40,20 @@ class StagedOperator final : public Operator {
     return total;
   }
 
+  StageTraces trace(const Trace& blank) const override {
+    StageTraces all;
+    for (const Stage& stage : stages_) {
+      std::vector<Trace>& traces = all.emplace_back(stage.size(), blank);
+      for_each_part(static_cast<int>(stage.size()), [&](int part) {
+        Trace own = blank;  // neighbours in a list would share cache lines
+        own.streamed = stage[part]->traffic();
+        stage[part]->trace(own);
+        traces[part] = std::move(own);
+      });
+    }
+    return all;
+  }
+
   ValueArrays value_arrays() override {
     std::vector<std::span<double>> all;
     for (const Stage& stage : stages_) {
@@ -81,22 +95,19 @@ class StagedOperator final : public Operator {
 
 class FunctionPart final : public Part {
  public:
-  FunctionPart(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values, EntryLister list)
-      : traffic_(traffic), work_(std::move(work)), values_(std::move(values)), list_(std::move(list)) {}
+  explicit FunctionPart(PartFunctions functions) : own_(std::move(functions)) {}
 
-  void run(const Call& call) const override { work_(call); }
-  Traffic traffic() const override { return traffic_; }
-  ValueArrays value_arrays() override { return values_; }
+  void run(const Call& call) const override { own_.run(call); }
+  Traffic traffic() const override { return own_.traffic; }
+  void trace(Trace& trace) const override { own_.trace(trace); }
+  ValueArrays value_arrays() override { return own_.values; }
   bool list_entries(const EntryVisitor& visit) const override {
-    if (list_) list_(visit);
+    if (own_.list_entries) own_.list_entries(visit);
     return true;
   }
 
  private:
-  Traffic traffic_;
-  std::function<void(const Call&)> work_;
-  ValueArrays values_;
-  EntryLister list_;
+  PartFunctions own_;
 };
 
 // A row costs about as much as two entries: its loop must start, and its result be stored.
@@ -104,10 +115,7 @@ int64_t work_before(const CsrView& a, int64_t row) { return a.start[row] + 2 * r
 
 }  // namespace
 
-std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work, ValueArrays values,
-                                     EntryLister list) {
-  return std::make_unique<FunctionPart>(traffic, std::move(work), std::move(values), std::move(list));
-}
+std::unique_ptr<Part> part_of(PartFunctions functions) { return std::make_unique<FunctionPart>(std::move(functions)); }
 
 std::unique_ptr<Operator> staged_operator(std::vector<Stage> stages, int64_t scratch_words) {
   return std::make_unique<StagedOperator>(std::move(stages), scratch_words);

@@ -30,16 +30,24 @@ class Part {
   virtual ~Part() = default;
   virtual void run(const Call& call) const = 0;
   virtual Traffic traffic() const = 0;
+  /// Lists its reads of x in the order of a product, and any other accesses that are not streams. `trace.streamed`
+  /// comes set to `traffic()`.
+  virtual void trace(Trace& trace) const = 0;
   virtual ValueArrays value_arrays() { return std::nullopt; }
   virtual bool takes_panels() const { return false; }
   virtual bool list_entries(const EntryVisitor&) const { return false; }
 };
 
-using EntryLister = std::function<void(const EntryVisitor&)>;
+/// A part's members as data.
+struct PartFunctions {
+  Traffic traffic;
+  std::function<void(const Call&)> run;
+  std::function<void(Trace&)> trace;
+  ValueArrays values{std::in_place};
+  std::function<void(const EntryVisitor&)> list_entries = {};  ///< empty if it holds none
+};
 
-/// A part that is just a function.
-std::unique_ptr<Part> part_that_runs(Traffic traffic, std::function<void(const Call&)> work,
-                                     ValueArrays values = ValueArrays(std::in_place), EntryLister list = {});
+std::unique_ptr<Part> part_of(PartFunctions functions);
 
 using Stage = std::vector<std::unique_ptr<Part>>;
 

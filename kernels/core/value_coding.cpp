@@ -23,6 +23,10 @@ std::optional<double> decode_value(Coding coding, const std::byte* codes, int la
   return bits_of(value) == bits_of(kPadding) ? std::nullopt : std::optional(value);
 }
 
+Traffic padded_values(std::span<const double> values) {
+  return Traffic::values(8 * std::ssize(values), 8 * std::ranges::count(values, bits_of(kPadding), bits_of));
+}
+
 ValueCoder::ValueCoder(bool may_shorten, bool may_use_table)
     : dictionary_(may_use_table ? 256 : 2), few_(may_shorten), short_(may_shorten) {
   dictionary_.code(kPadding);

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "kernels/core/structure.hpp"
+#include "kernels/core/traffic.hpp"
 #include "kernels/simd/lanes.hpp"
 
 namespace spmvlab {
@@ -24,6 +26,9 @@ constexpr int vector_bytes(Coding coding) {
 
 /// Lane `lane` of the vector at `codes`; empty for padding. Kernels use a Decoder.
 std::optional<double> decode_value(Coding coding, const std::byte* codes, int lane, const double* table);
+
+/// Of an array of doubles that may hold kPadding.
+Traffic padded_values(std::span<const double> values);
 
 /// Is shown some values, picks a coding that holds them all, and then encodes them.
 class ValueCoder {

@@ -45,4 +45,25 @@ double spin_flops<kIsa>(int64_t iterations) {
   return 2.0 * kWidth * kChains * static_cast<double>(iterations);
 }
 
+template <>
+double spin_loads<kIsa>(int64_t iterations) {
+  constexpr int kWords = 512;
+  constexpr int kChains = 8;
+  const double words[kWords] = {};
+  uint32_t places[kWords];
+  for (int k = 0; k < kWords; ++k) places[k] = k * 37 % kWords;
+  double sums[kChains] = {};
+  for (int64_t i = 0; i < iterations; ++i) {
+    const double* x = opaque(&words[0]);
+    const uint32_t* index = opaque(&places[0]);
+    asm volatile("" ::: "memory");
+    for (int k = 0; k < kWords; k += kChains) unrolled<kChains>([&](int c) { sums[c] += x[k + c] * x[index[k + c]]; });
+  }
+  for (const double sum : sums) {
+    Reg used = splat(sum);
+    keep(used);
+  }
+  return kWords * static_cast<double>(iterations);
+}
+
 }  // namespace spmvlab

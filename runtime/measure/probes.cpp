@@ -53,7 +53,8 @@ SweepShape Probes::shape_for(const Traffic& traffic) const {
   const int64_t far = std::max(8 * (levels_.size() > 1 ? levels_.end()[-2].bytes : 0), kLeastMemoryBytes);
   const auto bytes = static_cast<uint64_t>(std::min(traffic.resident_bytes, far) / all_threads_);
   const uint64_t unit = std::max<uint64_t>(std::bit_floor(bytes) / 4, 1);
-  const int64_t written = ceil_div(kSweepLines * traffic.written_bytes, std::max<int64_t>(traffic.read_bytes, 1));
+  const int64_t written =
+      (kSweepLines * traffic.written_bytes + traffic.read_bytes / 2) / std::max<int64_t>(traffic.read_bytes, 1);
   return {level, static_cast<int64_t>(bytes / unit * unit), static_cast<int>(std::min<int64_t>(written, kSweepLines))};
 }
 
@@ -76,6 +77,10 @@ Probe Probes::bandwidth(SweepShape shape) {
 
 Probe Probes::flops() {
   return Probe([spin = SPMVLAB_KERNEL_FOR(usable_isa(), spin_flops)](int) { return spin(50'000); });
+}
+
+Probe Probes::loads() {
+  return Probe([](int) { return spin_loads<Isa::portable>(500); });
 }
 
 std::vector<double> thread_speeds(double seconds) {

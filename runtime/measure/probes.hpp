@@ -58,6 +58,7 @@ class Probes {
 
   Probe bandwidth(SweepShape shape);
   static Probe flops();
+  static Probe loads();
 
  private:
   std::vector<CacheLevel> levels_;

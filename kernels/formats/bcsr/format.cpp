@@ -11,6 +11,7 @@ class BcsrPart final : public Part {
   BcsrPart(const CsrView& a, Range rows, const BlockGrid& grid, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, bcsr_kernel)(grid.size)),
         rows_(rows),
+        entries_(a.start[rows.end] - a.start[rows.begin]),
         top_(rows.size() > 0 ? grid.top_of(rows.begin) : rows.end),
         cols_(a.cols),
         size_(grid.size),
@@ -43,7 +44,12 @@ class BcsrPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(blocks_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_.size());
+    return Traffic::indices(blocks_.bytes() + col_.bytes()) +
+           Traffic::values(val_.bytes(), val_.bytes() - 8 * entries_) + Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for (const int32_t col : col_) trace.read_x(col, std::min(size_, cols_));
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
@@ -51,6 +57,7 @@ class BcsrPart final : public Part {
  private:
   BcsrKernel kernel_;
   Range rows_;
+  int64_t entries_;
   int64_t top_;
   int64_t cols_;
   int64_t size_;

@@ -24,6 +24,24 @@ void list_hot(const Tiles& tiles, const Bin& bin, const EntryVisitor& visit) {
       visit(bin.rows.begin + row[k], tiles.hot_columns[bin.hot.column[k]], *value);
 }
 
+void trace_bands(const Tiles& tiles, int part, Range hot_share, Trace& trace) {
+  for (int64_t k = hot_share.begin; k < hot_share.end; ++k) trace.read_x(tiles.hot_columns[k]);
+  for (int64_t b = tiles.bands_of_part[part].begin; b < tiles.bands_of_part[part].end; ++b)
+    for (const uint16_t column : std::span(tiles.bands[b].column, tiles.bands[b].vectors * kLanes))
+      trace.read_x((b << tiles.shift) + column);
+}
+
+void trace_bins(const Tiles& tiles, int part, int64_t sums_at, Trace& trace) {
+  for (int64_t b = tiles.bins_of_part[part].begin; b < tiles.bins_of_part[part].end; ++b) {
+    const Bin& bin = tiles.bins[b];
+    const int64_t products = bin.products.size() * kLanes;
+    for (int64_t k = 0; k < products + bin.hot.vectors * kLanes; ++k) {
+      if (k >= products) trace.read(Trace::Array::scratch, bin.hot.column[k - products]);
+      trace.update(Trace::Array::scratch, sums_at + bin.row[k]);
+    }
+  }
+}
+
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto tiles =
       std::make_shared<Tiles>(a, static_cast<int>(spec.integer("tile")), spec.text("hot") == "yes", target);
@@ -37,18 +55,15 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const int64_t sums_at = hot_at + round_up(hot, kLanes);
   const int64_t sums_words = round_up(1 << tiles->shift, kLanes) + kLanes;
 
-  // The parts share one layout, so the first answers for it all. Products are written in one stage and read in the
-  // next.
-  Traffic traffic = Traffic::reading(tiles->column.bytes() + tiles->values.bytes() + tiles->destination.bytes() +
-                                     tiles->row.bytes() + 4 * hot) +
-                    Traffic::storing(8 * sums_at) + Traffic::streaming(8 * a.rows);
+  const int64_t padding = (tiles->column.size() - a.nnz()) * vector_bytes(values.coding) / kLanes;
   ValueArrays arrays;
   if (values.coding == Coding::full)
     arrays = std::vector{std::span(reinterpret_cast<double*>(tiles->values.data()), tiles->column.size())};
 
   std::vector<Stage> stages(2);
   for (int part = 0; part < target.parts; ++part) {
-    const auto scatter = [=, hot_share = even_share(hot, part, target.parts)](const Call& call) {
+    const Range hot_share = even_share(hot, part, target.parts);
+    const auto scatter = [=](const Call& call) {
       const double* x = call.product.x;
       for (int64_t k = hot_share.begin; k < hot_share.end; ++k) call.scratch[hot_at + k] = x[tiles->hot_columns[k]];
       for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b) {
@@ -69,9 +84,18 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
       for (int64_t b = tiles->bins_of_part[part].begin; b < tiles->bins_of_part[part].end; ++b)
         list_hot(*tiles, tiles->bins[b], visit);
     };
-    stages[0].push_back(
-        part_that_runs(std::exchange(traffic, {}), scatter, std::exchange(arrays, ValueArrays(std::in_place)), list));
-    stages[1].push_back(part_that_runs({}, collect));
+    // The parts share one layout, and each answers for an even share. Products are written in one stage and read in the
+    // next.
+    const auto share = [&](int64_t bytes) { return even_share(bytes, part, target.parts).size(); };
+    const Traffic sent = Traffic::indices(share(tiles->column.bytes() + tiles->destination.bytes() + 4 * hot)) +
+                         Traffic::values(share(tiles->values.bytes()), share(padding)) +
+                         Traffic::streaming(share(8 * sums_at));
+    const Traffic summed = Traffic::indices(share(tiles->row.bytes())) + Traffic{share(8 * sums_at)} +
+                           Traffic::streaming(share(8 * a.rows));
+    stages[0].push_back(part_of({sent, scatter, [=](Trace& trace) { trace_bands(*tiles, part, hot_share, trace); },
+                                 std::exchange(arrays, ValueArrays(std::in_place)), list}));
+    stages[1].push_back(
+        part_of({summed, collect, [=](Trace& trace) { trace_bins(*tiles, part, hot + part * sums_words, trace); }}));
   }
   return {staged_operator(std::move(stages), sums_at + target.parts * sums_words)};
 }

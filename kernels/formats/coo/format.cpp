@@ -25,7 +25,12 @@ class CooPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(row_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_.size());
+    return Traffic::indices(row_.bytes() + col_.bytes()) + Traffic::values(val_.bytes()) +
+           Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for (const int32_t col : col_) trace.read_x(col);
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }

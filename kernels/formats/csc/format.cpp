@@ -47,8 +47,17 @@ class CscPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(column_.bytes() + start_.bytes() + row_.bytes() + val_.bytes()) +
+    return Traffic::indices(column_.bytes() + start_.bytes() + row_.bytes()) + Traffic::values(val_.bytes()) +
            Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    trace.lists_stores();
+    trace.update(Trace::Array::y, rows_.begin, rows_.size());
+    for (int64_t slot = 0; slot < column_.size(); ++slot) {
+      trace.read_x(column_[slot]);
+      for (int64_t k = start_[slot]; k < start_[slot + 1]; ++k) trace.update(Trace::Array::y, row_[k]);
+    }
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }

@@ -28,7 +28,12 @@ class CsrPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(start_.bytes() + col_.bytes() + val_.bytes()) + Traffic::storing(8 * rows_);
+    return Traffic::indices(start_.bytes() + col_.bytes()) + Traffic::values(val_.bytes()) +
+           Traffic::storing(8 * rows_);
+  }
+
+  void trace(Trace& trace) const override {
+    for (const int32_t col : col_) trace.read_x(col);
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }

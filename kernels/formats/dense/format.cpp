@@ -8,7 +8,11 @@ namespace {
 class DensePart final : public Part {
  public:
   DensePart(const CsrView& a, Range rows, Isa isa)
-      : kernel_(SPMVLAB_KERNEL_FOR(isa, dense_multiply)), rows_(rows), cols_(a.cols), val_(rows.size() * a.cols) {
+      : kernel_(SPMVLAB_KERNEL_FOR(isa, dense_multiply)),
+        rows_(rows),
+        entries_(a.start[rows.end] - a.start[rows.begin]),
+        cols_(a.cols),
+        val_(rows.size() * a.cols) {
     double* to = val_.data();
     for (int64_t row = rows.begin; row < rows.end; ++row, to += cols_) {
       std::fill_n(to, cols_, kPadding);
@@ -25,13 +29,20 @@ class DensePart final : public Part {
     multiply({rows_.begin + kDenseStreams * gap, rows_.end}, 0);
   }
 
-  Traffic traffic() const override { return Traffic::reading(val_.bytes()) + Traffic::storing(8 * rows_.size()); }
+  Traffic traffic() const override {
+    return Traffic::values(val_.bytes(), val_.bytes() - 8 * entries_) + Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for (int64_t row = 0; row < rows_.size(); row += kDenseStreams) trace.read_x(0, cols_);
+  }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
 
  private:
   void (*kernel_)(const double*, int64_t, Range, int64_t, Product);
   Range rows_;
+  int64_t entries_;
   int64_t cols_;
   Buffer<double> val_;
 };

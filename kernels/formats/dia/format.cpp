@@ -45,6 +45,7 @@ class DiaPart final : public Part {
   DiaPart(const CsrView& a, Range rows, Offsets offsets, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, dia_multiply)),
         rows_(rows),
+        entries_(a.start[rows.end] - a.start[rows.begin]),
         cols_(a.cols),
         offsets_(std::move(offsets)),
         val_(count_values(offsets_, rows, cols_) + kDiaStripRows, kPadding) {
@@ -66,7 +67,17 @@ class DiaPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(4 * std::ssize(offsets_) + val_.bytes()) + Traffic::storing(8 * rows_.size());
+    return Traffic::indices(4 * std::ssize(offsets_)) + Traffic::values(val_.bytes(), val_.bytes() - 8 * entries_) +
+           Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for_each_strip(offsets_, rows_, cols_, [&](Range strip, const DiaCrossing& crossing, int64_t) {
+      for (const int32_t offset : std::span(crossing.begin, crossing.end)) {
+        const int64_t first = std::max<int64_t>(strip.begin + offset, 0);
+        trace.read_x(first, std::min(strip.end + offset, cols_) - first);
+      }
+    });
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
@@ -74,6 +85,7 @@ class DiaPart final : public Part {
  private:
   DiaCursor (*kernel_)(DiaCursor, Range, Product);
   Range rows_;
+  int64_t entries_;
   int64_t cols_;
   Offsets offsets_;
   Buffer<double> val_;

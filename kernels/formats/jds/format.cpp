@@ -62,8 +62,12 @@ class JdsPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(order_.bytes() + length_.bytes() + col_.bytes() + val_.bytes()) +
+    return Traffic::indices(order_.bytes() + length_.bytes() + col_.bytes()) + Traffic::values(val_.bytes()) +
            Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for (const int32_t col : col_) trace.read_x(col);
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }

@@ -1,5 +1,6 @@
 #include "kernels/core/chunks.hpp"
 #include "kernels/core/survey.hpp"
+#include "kernels/core/value_coding.hpp"
 #include "kernels/formats/msr/msr.hpp"
 #include "kernels/simd/lanes.hpp"
 
@@ -47,8 +48,15 @@ class MsrPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(diagonal_.bytes() + length_.bytes() + col_.bytes() + val_.bytes()) +
+    return Traffic::indices(length_.bytes() + col_.bytes()) + padded_values(diagonal_) + Traffic::values(val_.bytes()) +
            Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    for (int64_t row = rows_.begin, k = 0; row < rows_.end; ++row) {
+      for (const int64_t end = k + length_[row - rows_.begin]; k < end; ++k) trace.read_x(col_[k]);
+      if (begin_.diagonal_rows.contains(row)) trace.read_x(row + begin_.offset);
+    }
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(diagonal_), std::span<double>(val_)}; }

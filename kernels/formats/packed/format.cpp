@@ -133,6 +133,11 @@ class PackedPart final : public Part {
                .first_prefetched = options.slices.from_memory ? first_new : INT32_MAX,
                .use_gather = options.use_gather,
                .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
+    const auto lists =
+        static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
+    traffic_ = Traffic::indices(lists + control_.bytes()) + Traffic::values(values_.bytes(), slices.padding_bytes) +
+               padded_values(strips_.values) +
+               (common_.stream_y ? Traffic::streaming(8 * rows_) : Traffic::storing(8 * rows_));
   }
 
   void run(const Call& call) const override {
@@ -143,11 +148,15 @@ class PackedPart final : public Part {
     }
   }
 
-  Traffic traffic() const override {
-    const auto lists =
-        static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
-    return Traffic::reading(lists + control_.bytes() + values_.bytes() + strips_.values.bytes()) +
-           (common_.stream_y ? Traffic::streaming(8 * rows_) : Traffic::storing(8 * rows_));
+  Traffic traffic() const override { return traffic_; }
+
+  void trace(Trace& trace) const override {
+    const bool scatters = std::ranges::any_of(windows_, &Window::mirrored);
+    if (scatters) trace.lists_stores();
+    for (const Window& window : windows_) {
+      trace_window(window, common_, trace);
+      if (scatters) trace.update(Trace::Array::y, window.first_row, window.rows);
+    }
   }
 
   ValueArrays value_arrays() override { return value_arrays_; }
@@ -166,6 +175,7 @@ class PackedPart final : public Part {
   std::vector<Window> windows_;
   std::vector<int64_t> chunk_ends_;
   Common common_;
+  Traffic traffic_;
   ValueArrays value_arrays_;
 };
 

@@ -57,22 +57,34 @@ std::unique_ptr<Operator> Renumbering::surround(Stage parts, Isa isa) {
     const Range lines = even_share(y_at / kLanes, p, std::ssize(parts));
     const Range share{std::min(lines.begin * kLanes, a_.rows), std::min(lines.end * kLanes, a_.rows)};
     // Beyond what a direct product moves: an index, and a vector that is written and then read.
-    const Traffic moved =
-        Traffic::reading(4 * share.size()) + Traffic::streaming(8 * share.size()) + Traffic{8 * share.size()};
-    stages[0].push_back(part_that_runs(
-        moved, [=](const Call& call) { permute(old_of_new->data(), share, {1, call.product.x, 0, call.scratch}); }));
+    const Traffic listed = Traffic::indices(4 * share.size()) + Traffic::streaming(8 * share.size());
+    const Traffic moved = listed + Traffic{8 * share.size()};
+    const auto gathering = [=](Trace::Array array, const Buffer<int32_t>* index) {
+      return [=](Trace& trace) {
+        trace.streamed = listed;
+        for (int64_t i = share.begin; i < share.end; ++i) trace.read(array, (*index)[i]);
+      };
+    };
+    stages[0].push_back(part_of(
+        {moved, [=](const Call& call) { permute(old_of_new->data(), share, {1, call.product.x, 0, call.scratch}); },
+         gathering(Trace::Array::x, old_of_new.get())}));
     const std::shared_ptr<Part> part = std::move(parts[p]);
-    stages[1].push_back(part_that_runs(
-        part->traffic(),
-        [=](const Call& call) { part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling}); },
-        part->value_arrays(),
-        [=](const EntryVisitor& visit) {
-          part->list_entries(
-              [&](int64_t row, int64_t col, double value) { visit((*old_of_new)[row], (*old_of_new)[col], value); });
-        }));
-    stages[2].push_back(part_that_runs(moved, [=](const Call& call) {
+    const auto run = [=](const Call& call) {
+      part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling});
+    };
+    const auto trace = [=](Trace& trace) {
+      trace.first_index += y_at;
+      part->trace(trace);
+    };
+    const auto list = [=](const EntryVisitor& visit) {
+      part->list_entries(
+          [&](int64_t row, int64_t col, double value) { visit((*old_of_new)[row], (*old_of_new)[col], value); });
+    };
+    stages[1].push_back(part_of({part->traffic(), run, trace, part->value_arrays(), list}));
+    const auto finish = [=](const Call& call) {
       permute(new_of_old->data(), share, {call.product.alpha, call.scratch + y_at, call.product.beta, call.product.y});
-    }));
+    };
+    stages[2].push_back(part_of({moved, finish, gathering(Trace::Array::scratch, new_of_old.get())}));
   }
   return staged_operator(std::move(stages), 2 * y_at);
 }

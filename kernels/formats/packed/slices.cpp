@@ -57,6 +57,9 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   if (window.coding == Coding::table || window.coding == Coding::flag) window.table = values_.copy(coder.table());
   auto* codes = values_.take<std::byte>(vectors * vector_bytes(window.coding), vector_bytes(window.coding));
   window.values = codes;
+  int64_t padding = vectors * kLanes;
+  for (const Row& row : rows) padding -= row.length;
+  padding_bytes += padding * vector_bytes(window.coding) / kLanes;
   if (window.coding != Coding::full) value_arrays.reset();
   if (value_arrays) value_arrays->emplace_back(reinterpret_cast<double*>(codes), vectors * kLanes);
 

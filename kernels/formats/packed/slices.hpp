@@ -21,6 +21,7 @@ class SliceWriter {
   void write(std::span<const Row> rows, Window& window);
 
   ValueArrays value_arrays{std::in_place};  ///< of all windows so far
+  int64_t padding_bytes = 0;
 
  private:
   void write_slice(const PlannedSlice& slice, std::span<const Row> rows, bool mirrored);

@@ -1,32 +1,24 @@
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/core/arena.hpp"
 #include "kernels/core/breadth_first.hpp"
 #include "kernels/core/error.hpp"
-#include "kernels/core/hash.hpp"
 #include "kernels/core/parts.hpp"
 #include "kernels/core/structure.hpp"
-#include "kernels/formats/panels/layout.hpp"
+#include "kernels/formats/panels/groups.hpp"
 #include "kernels/formats/panels/panels.hpp"
 
 namespace spmvlab::panels {
 namespace {
 
-constexpr int64_t kWindowRows = 256;
-constexpr int64_t kWindowEntries = 1 << 14;
 /// A row of X is taken to stay in cache for this many windows.
 constexpr int32_t kRecentWindows = 10;
 constexpr uint32_t kRememberedColumns = 1 << 16;
 
-struct Use {
+struct LastUse {
   int32_t column = -1;
   int32_t window = 0;
-};
-
-struct Group {
-  int32_t row;
-  int32_t rows;
-  int32_t length;
 };
 
 class PanelPart final : public Part {
@@ -40,7 +32,7 @@ class PanelPart final : public Part {
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
     for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next));
-    recent_ = std::vector<Use>();
+    recent_ = std::vector<LastUse>();
   }
 
   void run(const Call& call) const override {
@@ -53,61 +45,49 @@ class PanelPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(indices_.bytes() + values_.bytes() + std::ssize(sections_) * int64_t{sizeof(Section)}) +
-           (options_.from_memory ? Traffic::streaming : Traffic::storing)(8 * rows_);
+    return Traffic::indices(indices_.bytes() + std::ssize(sections_) * int64_t{sizeof(Section)}) +
+           Traffic::values(values_.bytes()) + (options_.from_memory ? Traffic::streaming : Traffic::storing)(8 * rows_);
+  }
+
+  void trace(Trace& trace) const override {
+    for_each_column(
+        [&](const Section& a, int64_t, int64_t col, int64_t) { trace.read_x(col, a.shifted ? a.group_rows : 1); });
   }
 
   ValueArrays value_arrays() override { return value_arrays_; }
   bool takes_panels() const override { return true; }
 
   bool list_entries(const EntryVisitor& visit) const override {
+    for_each_column([&](const Section& a, int64_t row, int64_t col, int64_t k) {
+      for (int r = 0; r < a.group_rows; ++r)
+        visit(row + r, a.shifted ? col + r : col, a.val[a.code != nullptr ? a.code[k] : k * a.group_rows + r]);
+    });
+    return true;
+  }
+
+ private:
+  /// Calls `use(section, first row, column, place in the section)` for each column of each group.
+  template <class Use>
+  void for_each_column(const Use& use) const {
     for (const Section& a : sections_) {
       const int32_t* row = a.row;
       for (int64_t k = 0; const Run run : std::span(a.run, a.runs))
         for (const int32_t* end = row + run.groups; row < end; ++row)
           for (const int64_t last = k + run.length; k < last; ++k)
-            for (int r = 0; r < a.group_rows; ++r)
-              visit(*row + r, a.offset != nullptr ? *row + a.offset[k] : a.col[k],
-                    a.val[a.code != nullptr ? a.code[k] : k * a.group_rows + r]);
+            use(a, *row, a.offset != nullptr ? *row + a.offset[k] : a.col[k], k);
     }
-    return true;
-  }
-
- private:
-  static std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next) {
-    std::vector<Group> groups;
-    const size_t end = std::min(next + kWindowRows, rows.size());
-    for (int64_t entries = 0; next < end && entries < kWindowEntries; entries += a.length(rows[next++])) {
-      prefetch_rows(a, &rows[next], std::ssize(rows) - static_cast<int64_t>(next), true);
-      const int32_t row = rows[next];
-      const int32_t* col = a.col + a.start[row];
-      if (!groups.empty() && groups.back().rows < kMostGroupRows && groups.back().row + groups.back().rows == row &&
-          a.length(row) > 0 && std::equal(a.col + a.start[row - 1], col, col, col + a.length(row))) {
-        ++groups.back().rows;
-      } else {
-        groups.push_back({row, 1, static_cast<int32_t>(a.length(row))});
-      }
-    }
-    return groups;
   }
 
   void write_window(const CsrView& a, std::vector<Group> groups) {
-    // Sorting spares mispredicted loops, and costs the order in which Y is written.
-    size_t changes = 0;
-    size_t jumps = 0;
-    for (size_t g = 1; g < groups.size(); ++g) {
-      changes += groups[g].length != groups[g - 1].length;
-      jumps += groups[g].row != groups[g - 1].row + groups[g - 1].rows || groups[g].rows != groups[g - 1].rows;
-    }
-    const bool by_length = 6 * changes > groups.size();
-    std::ranges::stable_sort(groups, {}, [&](const Group& g) { return std::pair(g.rows, by_length ? g.length : 0); });
-    for (auto first = groups.begin(); first != groups.end();) {
-      const auto end = std::find_if(first, groups.end(), [&](const Group& g) { return g.rows != first->rows; });
-      Section section{first->rows, !by_length && 12 * jumps < groups.size()};
-      write_section(a, {first, end}, section);
+    const size_t first_new = sections_.size();
+    wanted_.clear();
+    for (const std::span<const Group> alike : sort_into_sections(groups)) {
+      Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike)};
+      write_section(a, alike, section);
       sections_.push_back(section);
-      first = end;
     }
+    announce(std::span(sections_).subspan(last_window_, first_new - last_window_));
+    last_window_ = first_new;
   }
 
   void write_section(const CsrView& a, std::span<const Group> groups, Section& section) {
@@ -115,7 +95,7 @@ class PanelPart final : public Part {
     std::vector<int32_t> rows;
     int64_t count = 0;
     bool near = section.group_rows == 1 && !options_.prefetch_all;
-    for (const auto [row, size, length] : groups) {
+    for (const auto [row, size, length, shifted] : groups) {
       if (runs.empty() || runs.back().length != length) runs.push_back({0, length});
       ++runs.back().groups;
       rows.push_back(row);
@@ -129,7 +109,7 @@ class PanelPart final : public Part {
     std::vector<int32_t> columns(count + (options_.prefetch_all ? kAhead : 0));
     std::vector<double> values(count * section.group_rows);
     auto* offsets = near ? indices_.take<int16_t>(count) : nullptr;
-    for (int64_t at = 0; const auto [row, size, length] : groups) {
+    for (int64_t at = 0; const auto [row, size, length, shifted] : groups) {
       std::copy_n(a.col + a.start[row], length, columns.begin() + at);
       for (int64_t k = at; near && k < at + length; ++k) offsets[k] = static_cast<int16_t>(columns[k] - row);
       for (int64_t r = 0; r < size; ++r)
@@ -140,30 +120,46 @@ class PanelPart final : public Part {
     if (!near) section.col = indices_.copy(columns);
     if (options_.prefetch_all && last_padding_ != nullptr) std::copy_n(columns.begin(), kAhead, last_padding_);
     if (options_.prefetch_all) last_padding_ = const_cast<int32_t*>(section.col) + count;
-    if (!recent_.empty()) announce(columns);
+    for (int64_t k = 0; !recent_.empty() && k < count; ++k)
+      for (int32_t r = 0; r < (section.shifted ? section.group_rows : 1); ++r) note_use(columns[k] + r);
     write_values(values, section);
   }
 
-  /// Has the section before prefetch those of `columns` that have not been used lately.
-  void announce(std::vector<int32_t> columns) {
-    std::erase_if(columns, [&](int32_t column) {
-      const Use last = std::exchange(recent_[column % kRememberedColumns], {column, windows_});
-      return last.column == column && windows_ - last.window <= kRecentWindows;
-    });
-    if (sections_.empty()) return;
-    Section& before = sections_.back();
-    int64_t groups = 0;
-    for (const Run run : std::span(before.run, before.runs)) groups += run.groups;
-    before.wanted = indices_.copy(columns);
-    before.wanted_count = static_cast<int32_t>(columns.size());
-    before.wanted_each = static_cast<int32_t>(ceil_div(before.wanted_count, groups));
+  void note_use(int32_t column) {
+    const LastUse last = std::exchange(recent_[column % kRememberedColumns], {column, windows_});
+    if (last.column != column || windows_ - last.window > kRecentWindows) wanted_.push_back(column);
+  }
+
+  /// Has the window `before` prefetch, evenly, the rows of X that this one is the first in a while to use.
+  void announce(std::span<Section> before) {
+    const auto groups_of = [](const Section& section) {
+      return std::transform_reduce(section.run, section.run + section.runs, 0, std::plus(),
+                                   [](Run run) { return run.groups; });
+    };
+    int64_t rows = 0;
+    for (const Section& section : before) rows += groups_of(section) * section.group_rows;
+    if (rows == 0 || wanted_.empty()) return;
+    const int32_t* next = indices_.copy(wanted_);
+    const int32_t* const end = next + wanted_.size();
+    for (Section& section : before) {
+      section.wanted = next;
+      section.wanted_each = static_cast<int32_t>(ceil_div(std::ssize(wanted_) * section.group_rows, rows));
+      section.wanted_count =
+          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * groups_of(section), end - next));
+      next += section.wanted_count;
+    }
   }
 
   void write_values(const std::vector<double>& values, Section& section) {
-    Dictionary table(static_cast<int>(std::min<size_t>(256, values.size() / 8 + 1)));
-    if (short_values_ && section.group_rows == 1 && values.size() > 8 && table.add(values.data(), std::ssize(values))) {
-      auto* codes = values_.take<uint8_t>(std::ssize(values));
-      std::ranges::transform(values, codes, [&](double value) { return table.code(value); });
+    const int64_t rows = section.group_rows;
+    const int64_t count = std::ssize(values) / rows;
+    bool coded = short_values_ && count > 8 && (rows == 1 || section.shifted);
+    for (int64_t k = 0; coded && rows > 1 && k < count * rows; ++k)
+      coded = bits_of(values[k]) == bits_of(values[k / rows * rows]);
+    Dictionary table(static_cast<int>(std::min<int64_t>(256, count / 8 + 1)));
+    if (coded && table.add(values.data(), std::ssize(values))) {
+      auto* codes = values_.take<uint8_t>(count);
+      for (int64_t k = 0; k < count; ++k) codes[k] = static_cast<uint8_t>(table.code(values[k * rows]));
       section.code = codes;
       section.val = values_.copy(table.values());
       value_arrays_.reset();
@@ -177,43 +173,16 @@ class PanelPart final : public Part {
   int64_t rows_;
   Options options_;
   bool short_values_;
-  std::vector<Use> recent_;
+  std::vector<LastUse> recent_;
+  std::vector<int32_t> wanted_;
   int32_t windows_ = 0;
+  size_t last_window_ = 0;  ///< its first section
   int32_t* last_padding_ = nullptr;
   Arena indices_;
   Arena values_;
   std::vector<Section> sections_;
   ValueArrays value_arrays_{std::in_place};
 };
-
-/// In a grid that is numbered plane by plane, the farthest entries lie about one plane from the diagonal.
-int64_t plane_rows(const CsrView& a) {
-  constexpr int64_t kSamples = 256;
-  std::vector<int64_t> distances{0};
-  for (int64_t s = 0; s < kSamples && a.rows > 0; ++s) {
-    const auto row = static_cast<int64_t>(random_word(0, s) % a.rows);
-    for (int64_t k = a.start[row]; k < std::min(a.start[row + 1], a.start[row] + kSamples); ++k)
-      distances.push_back(std::abs(a.col[k] - row));
-  }
-  std::ranges::sort(distances);
-  const auto far = std::ranges::lower_bound(distances, distances[distances.size() * 19 / 20] / 2);
-  return far[(distances.end() - far) / 2];
-}
-
-/// About `width` rows of every plane, and then the next of every plane; or the natural order, for a width of 0.
-Buffer<int32_t> pencil_order(const CsrView& a, int64_t width) {
-  const int64_t plane = width > 0 ? std::max(plane_rows(a), width) : a.rows;
-  const int64_t pencils = width > 0 ? ceil_div(plane, width) : 1;
-  Buffer<int32_t> order(a.rows);
-  int32_t* next = order.data();
-  for (int64_t pencil = 0; pencil < pencils; ++pencil) {
-    const Range share = even_share(plane, pencil, pencils);
-    for (int64_t first = 0; first < a.rows; first += plane)
-      for (int64_t row = first + share.begin; row < std::min(first + share.end, a.rows); ++row)
-        *next++ = static_cast<int32_t>(row);
-  }
-  return order;
-}
 
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const bool bfs = spec.text("order") == "bfs";

@@ -20,9 +20,11 @@ void prefetch_row(const double* x, int64_t words) {
     prefetch(x + words - 1, 0);
 }
 
+enum class Fetch { plain, ahead, shifted };
+
 /// The vectors are covered by kPieces registers of kSize lanes. The last may overlap the one before it, so that no
 /// width needs a mask.
-template <int kSize, int kPieces, int kRows, class Index, bool kCoded, bool kPrefetchAll>
+template <int kSize, int kPieces, int kRows, class Index, bool kCoded, Fetch kFetch>
 [[gnu::flatten]] void multiply_groups(const Section a, const Index* index, Options options, const Product p,
                                       const Panel panel) {
   constexpr int kSets = kPieces * kRows <= 2 ? 2 : 1;  // of sums, to hide the latency of an addition
@@ -48,11 +50,13 @@ template <int kSize, int kPieces, int kRows, class Index, bool kCoded, bool kPre
       double* y = p.y + *row * panel.ldy;
       Piece<kSize> sums[kSets][kSums] = {};
       const auto add = [&](int64_t k, Piece<kSize>* to) {
-        if constexpr (kPrefetchAll) prefetch_row<kSize * kPieces>(x + index[k + kAhead] * panel.ldx, panel.vectors);
+        if constexpr (kFetch == Fetch::ahead)
+          prefetch_row<kSize * kPieces>(x + index[k + kAhead] * panel.ldx, panel.vectors);
         const double* from = x + index[k] * panel.ldx;
-        unrolled<kPieces>([&](int piece) {
-          const Piece<kSize> some = load_piece<kSize>(from + place(piece));
-          unrolled<kRows>([&](int r) { to[r * kPieces + piece] += val[kCoded ? code[k] : k * kRows + r] * some; });
+        unrolled<kSums>([&](int s) {
+          const int r = s / kPieces;
+          const double* own = kFetch == Fetch::shifted ? from + r * panel.ldx : from;
+          to[s] += val[kCoded ? code[k] : k * kRows + r] * load_piece<kSize>(own + place(s % kPieces));
         });
       };
       int64_t k = 0;
@@ -95,14 +99,18 @@ void by_width(const Section& a, Options options, const Product& p, const Panel& 
   const auto run = [&]<bool kCoded>() {
     if constexpr (kRows == 1) {
       if (a.offset != nullptr)
-        return multiply_groups<kSize, kPieces, 1, int16_t, kCoded, false>(a, a.offset, options, p, panel);
+        return multiply_groups<kSize, kPieces, 1, int16_t, kCoded, Fetch::plain>(a, a.offset, options, p, panel);
       if (options.prefetch_all)
-        return multiply_groups<kSize, kPieces, 1, int32_t, kCoded, true>(a, a.col, options, p, panel);
+        return multiply_groups<kSize, kPieces, 1, int32_t, kCoded, Fetch::ahead>(a, a.col, options, p, panel);
     }
-    return multiply_groups<kSize, kPieces, kRows, int32_t, kCoded, false>(a, a.col, options, p, panel);
+    if constexpr (kRows == kMostGroupRows)
+      if (a.shifted)
+        return multiply_groups<kSize, kPieces, kRows, int32_t, kCoded, Fetch::shifted>(a, a.col, options, p, panel);
+    // Rows that share their columns spend few bytes on indices and few loads on X, so they have one encoding.
+    return multiply_groups < kSize, kPieces, kRows, int32_t, kCoded && kRows == 1,
+           Fetch::plain > (a, a.col, options, p, panel);
   };
-  // Larger groups spend few bytes on indices and few loads on X, so they have one encoding.
-  return a.code != nullptr ? run.template operator()<kRows == 1>() : run.template operator()<false>();
+  return a.code != nullptr ? run.template operator()<true>() : run.template operator()<false>();
 }
 
 template <int kRows = 1>

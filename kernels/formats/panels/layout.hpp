@@ -21,16 +21,18 @@ struct Run {
 /// The groups of one size in a window.
 struct Section {
   int group_rows = 1;
+  bool shifted = false;  ///< each row of a group has the columns of the one before, plus 1; else the same
   bool in_order = true;  ///< the rows ascend, mostly one by one
   int32_t runs = 0;
   int32_t wanted_count = 0;
   int32_t wanted_each = 0;          ///< to prefetch at each group
-  const int32_t* wanted = nullptr;  ///< rows of X that the next section is the first in a while to use
+  const int32_t* wanted = nullptr;  ///< rows of X that the next window is the first in a while to use
   const Run* run = nullptr;
   const int32_t* row = nullptr;     ///< each group's first
   const int16_t* offset = nullptr;  ///< from that; null if `col` is used
   const int32_t* col = nullptr;
-  const uint8_t* code = nullptr;  ///< null if `val` holds the values, column by column; else it holds their table
+  const uint8_t* code = nullptr;  ///< null if `val` holds the values, column by column; else it holds their table, and
+                                  ///< the rows of a group share a code
   const double* val = nullptr;
 };
 

@@ -71,8 +71,21 @@ class SellPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(slice_.bytes() + row_.bytes() + offset_.bytes() + col_.bytes() + val_.bytes()) +
-           Traffic::storing(8 * rows_);
+    return Traffic::indices(slice_.bytes() + row_.bytes() + offset_.bytes() + col_.bytes()) +
+           Traffic::values(val_.bytes(), val_.bytes() - 8 * entries_) + Traffic::storing(8 * rows_);
+  }
+
+  void trace(Trace& trace) const override {
+    int64_t narrow = 0;
+    int64_t wide = 0;
+    for (const auto [steps, first_column] : slice_) {
+      int64_t& first = first_column >= 0 ? narrow : wide;
+      for (int64_t lanes = first; lanes < first + c_; lanes += kLanes)
+        for (int64_t step = 0; step < steps; ++step)
+          for (int64_t k = lanes + step * c_; k < lanes + step * c_ + kLanes; ++k)
+            trace.read_x(first_column >= 0 ? first_column + offset_[k] : col_[k]);
+      first += steps * c_;
+    }
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
@@ -89,6 +102,7 @@ class SellPart final : public Part {
       const auto [steps, first_column] = slice_[s];
       for (int64_t lane = 0; lane < std::min(c_, rows_ - s * c_); ++lane) {
         const int32_t row = row_[s * c_ + lane];
+        entries_ += a.length(row);
         for (int64_t k = a.start[row], to = lane; k < a.start[row + 1]; ++k, to += c_) {
           val[to] = stored_value(a.val[k]);
           if (first_column >= 0) offset[to] = static_cast<uint16_t>(a.col[k] - first_column);
@@ -104,6 +118,7 @@ class SellPart final : public Part {
   void (*kernel_)(const SellChunk&, bool, Product);
   bool use_gather_;
   int64_t rows_;
+  int64_t entries_ = 0;
   int64_t c_;
   Buffer<SellSlice> slice_;
   Buffer<int32_t> row_;

@@ -39,6 +39,7 @@ class SkylinePart final : public Part {
   SkylinePart(const CsrView& a, Range rows, int64_t offset, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, skyline_multiply)),
         rows_(rows),
+        entries_(a.start[rows.end] - a.start[rows.begin]),
         profile_(a, rows, offset),
         lower_(profile_.lower_values, kPadding),
         upper_(profile_.upper_values, kPadding) {
@@ -66,8 +67,23 @@ class SkylinePart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::reading(profile_.index_bytes() + lower_.bytes() + upper_.bytes()) +
+    return Traffic::indices(profile_.index_bytes()) +
+           Traffic::values(8 * profile_.values(), 8 * (profile_.values() - entries_)) +
            Traffic::storing(8 * rows_.size());
+  }
+
+  void trace(Trace& trace) const override {
+    trace.lists_stores();
+    auto column = profile_.columns.begin();
+    for (int64_t row = rows_.begin; row < rows_.end; ++row) {
+      const int64_t length = profile_.length[row - rows_.begin];
+      trace.read_x(profile_.edge.end_of_row(row) - length, length);
+      trace.update(Trace::Array::y, row);
+      for (; column != profile_.columns.end() && profile_.edge.end_of_column(column->col) <= row + 1; ++column) {
+        trace.read_x(column->col);
+        trace.update(Trace::Array::y, column->first_row, profile_.height(*column));
+      }
+    }
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(lower_), std::span<double>(upper_)}; }
@@ -75,6 +91,7 @@ class SkylinePart final : public Part {
  private:
   SkylineCursor (*kernel_)(SkylineCursor, Range, Product);
   Range rows_;
+  int64_t entries_;
   Profile profile_;
   Buffer<double> lower_;
   Buffer<double> upper_;

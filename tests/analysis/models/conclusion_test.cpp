@@ -12,7 +12,7 @@ Record pass() {
   record.matrix = {"a", 100'000, 100'000, 1'000'000, false};
   record.seconds.samples = {1e-3, 1e-3, 1e-3};
   record.traffic.format_bytes = 14e6;
-  record.roofline.level = "memory";
+  record.traffic.level = "memory";
   record.roofline.probe_samples = {19, 20, 25};
   record.roofline.peak_gflops = 100;
   return record;
@@ -52,8 +52,39 @@ TEST(Conclusion, PrefersMeasuredTrafficOnlyInMemory) {
   counted.traffic.measured_bytes = 16e6;
   EXPECT_DOUBLE_EQ(*conclude({counted}).traffic.mu_measured, 1);
   EXPECT_DOUBLE_EQ(*conclude({counted}).roofline.efficiency, 0.8);
-  counted.roofline.level = "L3";
+  counted.traffic.level = "L3";
   EXPECT_EQ(conclude({counted}).roofline.basis, "format");
+}
+
+TEST(Conclusion, IsBoundByTheLevelThatTakesLongest) {
+  Record simulated = pass();
+  simulated.roofline.ceilings = {{"L1", 400}, {"L2", 100}, {"memory", 30}};
+  simulated.traffic.levels = {{"L2", 60e6, 1e6, 47e6}, {"memory", 15e6, 1e6, 2e6}};
+  Record record = conclude({simulated});
+  EXPECT_EQ(record.traffic.simulated_bytes, 16e6);
+  EXPECT_EQ(record.traffic.alpha, 0.25);
+  EXPECT_EQ(record.roofline.basis, "simulated");
+  EXPECT_EQ(record.roofline.level, "memory");
+  EXPECT_DOUBLE_EQ(*record.roofline.efficiency, 0.8);
+
+  simulated.traffic.levels[0].read_bytes = 90e6;
+  record = conclude({simulated});
+  EXPECT_EQ(record.roofline.level, "L2");
+  EXPECT_DOUBLE_EQ(*record.roofline.efficiency, 0.9);
+  EXPECT_EQ(record.traffic.simulated_bytes, 16e6);
+}
+
+TEST(Conclusion, MeasuresDriftAndAddsUpDisturbances) {
+  Record first = pass();
+  first.seconds.samples = {1, 1, 9, 1.5, 1.5, 1.5};
+  first.disturbance = {0.01, 2, {}};
+  Record second = pass();
+  second.seconds.samples = {1.2, 1.2, 1.2};
+  second.disturbance = {0.2, 1, {}};
+  const Record::Disturbance found = conclude({first, second}).disturbance;
+  EXPECT_EQ(found.drift, 0.5);
+  EXPECT_EQ(found.steal_share, 0.2);
+  EXPECT_EQ(found.migrations, 3);
 }
 
 TEST(Conclusion, IsBoundByPeakFlopsToo) {
