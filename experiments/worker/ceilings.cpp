@@ -74,6 +74,13 @@ std::vector<double> total_rates(const Crew& crew, const Probe& probe) {
   return crew.world.sum(totals);
 }
 
+std::vector<double> slowest_rates(const Crew& crew, const Probe& probe) {
+  std::vector<double> rates;
+  rates.reserve(probe.rates.size());
+  for (const auto& round : probe.rates) rates.push_back(-crew.world.max(-std::ranges::min(round)));
+  return rates;
+}
+
 Record::Roofline measure_ceilings(const Crew& crew, Probes& probes) {
   std::vector<Probe> all;
   crew.world.agree([&] {

@@ -11,6 +11,9 @@ Probes make_probes(const Crew& crew);
 /// The rate of each round, over all threads of all ranks.
 std::vector<double> total_rates(const Crew& crew, const Probe& probe);
 
+/// The rate of each round's slowest thread, for which a product would wait.
+std::vector<double> slowest_rates(const Crew& crew, const Probe& probe);
+
 /// The read bandwidth of each level and the peak flop rate, with all of the crew's cores at work.
 Record::Roofline measure_ceilings(const Crew& crew, Probes& probes);
 

@@ -136,6 +136,7 @@ class Pass {
     const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
     const Measured steal_share = share_stolen(before, ticks());
     if (flops) ceilings_.peak_gflops = std::max(*ceilings_.peak_gflops, std::ranges::max(total_rates(crew_, *flops)));
+    const std::vector<double> core_samples = slowest_rates(crew_, loads);
     const auto placement = crew_.observe();
 
     for (size_t i = 0; i < ready_.size(); ++i) {
@@ -144,7 +145,7 @@ class Pass {
       record.seconds.samples = samples[contender_of_case[i]];
       record.placement = placement;
       record.roofline = ceilings_;
-      record.roofline.core_samples = total_rates(crew_, loads);
+      record.roofline.core_samples = core_samples;
       record.disturbance = {steal_share, crew_.world.sum(migrations), {}};
       share_among_kinds(crew_, trial->work_of_threads(), record);
       if (traffic.known) {

@@ -51,13 +51,14 @@ double spin_loads<kIsa>(int64_t iterations) {
   constexpr int kChains = 8;
   const double words[kWords] = {};
   uint32_t places[kWords];
-  for (int k = 0; k < kWords; ++k) places[k] = k * 37 % kWords;
+  for (int k = 0; k < kWords; ++k) places[k] = (k * 37 % kWords) << 1;
   double sums[kChains] = {};
   for (int64_t i = 0; i < iterations; ++i) {
     const double* x = opaque(&words[0]);
     const uint32_t* index = opaque(&places[0]);
     asm volatile("" ::: "memory");
-    for (int k = 0; k < kWords; k += kChains) unrolled<kChains>([&](int c) { sums[c] += x[k + c] * x[index[k + c]]; });
+    for (int k = 0; k < kWords; k += kChains)
+      unrolled<kChains>([&](int c) { sums[c] += x[k + c] * x[opaque(opaque(index[k + c] >> 1) ^ 1)]; });
   }
   for (const double sum : sums) {
     Reg used = splat(sum);

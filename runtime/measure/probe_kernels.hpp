@@ -18,8 +18,8 @@ void sweep_memory(double* data, int64_t steps, int written_lines, int64_t repeat
 template <Isa>
 double spin_flops(int64_t iterations);
 
-/// Sums indexed loads from the first-level cache, and returns how many that was. Unlike multiply-adds on registers, it
-/// slows down as a sparse product does when another guest shares the core.
+/// Sums indexed loads from the first-level cache, and returns how many that was. It fills the core's issue slots, so it
+/// slows down at least as much as a product does when another guest shares the core.
 template <Isa>
 double spin_loads(int64_t iterations);
 
