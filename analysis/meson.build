@@ -11,6 +11,8 @@ analysis_library = static_library('analysis',
   'report/findings.cpp',
   'report/ladder.cpp',
   'report/figure_ladder.cpp',
+  'report/figure_data.cpp', 'report/figure_files.cpp', 'report/selection.cpp',
+  'report/page_files.cpp', 'report/page_html.cpp', 'report/page_markdown.cpp',
   'report/page.cpp', 'report/provenance.cpp', 'report/html.cpp',
   dependencies: [fmt, json, kernels, process], override_options: cold_code)
 analysis = declare_dependency(link_with: analysis_library, dependencies: [json, kernels, process])

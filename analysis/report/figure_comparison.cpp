@@ -4,13 +4,16 @@
 #include <map>
 
 #include "analysis/report/figures.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
+#include "kernels/core/error.hpp"
 
 namespace spmvlab::report {
 namespace {
 
 constexpr size_t kPanelsPerFigure = 4;
+constexpr size_t kMostPanels = 24;
 constexpr int kRowPixels = 21;
 constexpr int kLinePixels = 17;
 constexpr int kGapPixels = 30;
@@ -34,6 +37,10 @@ struct Scale {
   Interval value(const Record& record) const {
     const Interval time = seconds_of(record);
     return flops ? gflops_of(record) : Interval{time.low * 1e6, time.middle * 1e6, time.high * 1e6};
+  }
+
+  ptrdiff_t row(const Group& group, const Record& record) const {
+    return std::ranges::find(series, group.series(record)) - series.begin();
   }
 
   /// At most five ticks, which fit the narrowest panel.
@@ -69,6 +76,15 @@ std::vector<Cases> panels_of(const Group& group) {
   return panels;
 }
 
+/// Keeps those with the fastest cases, in their order.
+void thin_out(std::vector<Cases>& panels) {
+  if (panels.size() <= kMostPanels) return;
+  const auto best = [](const Cases& cases) { return std::pair(*cases[0]->seconds.median, cases[0]); };
+  std::vector<Cases> ranked = panels;
+  std::ranges::sort(ranked, {}, best);
+  std::erase_if(panels, [&](const Cases& cases) { return best(cases) >= best(ranked[kMostPanels]); });
+}
+
 std::string panel_commands(const Group& group, const Cases& cases, const Scale& scale, Frame frame, Palette& palette) {
   std::string commands = frame.commands() + "unset grid\nset grid xtics back lt 1 lc rgb '#e8e8e8'\nunset ytics\n";
   int y = frame.figure_height;
@@ -76,13 +92,16 @@ std::string panel_commands(const Group& group, const Cases& cases, const Scale& 
     commands += fmt::format("set label {} at {} center\n", quote(shorten(line, 22)),
                             frame.screen((frame.left + frame.right) / 2, y -= kLinePixels));
   }
+  std::string bars;
   Plot plot;
+  for (const Record* record : cases)
+    bars += fmt::format("0 {0}\n{1} {0}\n\n", scale.row(group, *record), scale.value(*record).middle);
+  plot.add("lines lw 7 lc rgb '#e0e0e0'", bars, "",
+           "the bars of the panel " + join(panel_heading(group, *cases[0]), ", "));
   for (const Record* record : cases) {
-    const auto row = std::find(scale.series.begin(), scale.series.end(), group.series(*record)) - scale.series.begin();
     const auto [low, middle, high] = scale.value(*record);
-    plot.add("lines lw 7 lc rgb '#e0e0e0'", fmt::format("0 {0}\n{1} {0}\n", row, middle));
     plot.add("xerrorbars lw 1.3 " + palette.marker(group.series(*record)),
-             fmt::format("{} {} {} {}\n", middle, row, low, high));
+             fmt::format("{} {} {} {}\n", middle, scale.row(group, *record), low, high), "", group.name(*record));
   }
   return commands + fmt::format("set xtics {:g}\n", scale.tick_step()) + plot.command() + "unset label\n";
 }
@@ -91,7 +110,9 @@ std::string panel_commands(const Group& group, const Cases& cases, const Scale& 
 
 std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
   const Scale scale(group);
-  const auto panels = panels_of(group);
+  auto panels = panels_of(group);
+  const size_t all_panels = panels.size();
+  thin_out(panels);
   const size_t figure_count = (panels.size() + kPanelsPerFigure - 1) / kPanelsPerFigure;
   const size_t across = (panels.size() + figure_count - 1) / figure_count;
   const int rows = static_cast<int>(scale.series.size());
@@ -101,7 +122,8 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
   const int left = scale.label_pixels + 20;
   const int pitch = (kFigureWidth - left) / static_cast<int>(across);
 
-  std::vector<Figure> figures(figure_count, {"", "", height});
+  const std::string caption = "Kernels on each layout (ranks × threads): the median and its 95% interval.";
+  std::vector<Figure> figures(figure_count, {caption, "", height, "kernel comparison"});
   for (size_t first = 0; first < panels.size(); first += across) {
     std::string& commands = figures[first / across].commands;
     commands = fmt::format("set multiplot\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\nset xlabel '{}'\n", scale.limit,
@@ -114,7 +136,11 @@ std::vector<Figure> comparison_figures(const Group& group, Palette& palette) {
     }
     commands += "unset multiplot\n";
   }
-  figures.back().caption = "Kernels on each layout (ranks × threads): the median and its 95% interval.";
+  if (panels.size() < all_panels) {
+    const std::string note =
+        fmt::format(" Of {} panels, the {} with the fastest cases are drawn.", with_commas(all_panels), panels.size());
+    for (Figure& figure : figures) figure.caption += note;
+  }
   return figures;
 }
 

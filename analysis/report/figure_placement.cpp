@@ -123,6 +123,8 @@ Figure placement_figure(const Record& record) {
       for (size_t i = 0; i < seats.size(); ++i) {
         const int x = left + pitch * static_cast<int>(i % across) + pitch / 2;
         boxes[seats[i].kind] += fmt::format("{} {} {} {}\n", x, y, pitch / 2 - 2, kLinePixels / 2 - 3);
+        labels += data_note(fmt::format("The box at {} {} is rank {} on {}, CPUs {}", x, y, host.ranks[seats[i].rank],
+                                        host.name, number_ranges(seats[i].cpus)));
         labels += label(fmt::format("rank {}", host.ranks[seats[i].rank]), x, y - 8, "center");
         labels += label(cpu_text(seats[i]), x, y + 7, "center font ',11'");
         right = std::max(right, x + pitch / 2);

@@ -47,7 +47,8 @@ std::string picture_commands(const Record& record, int left, std::set<double>& s
     }
   }
   Plot plot;
-  plot.add("image", pixels);
+  plot.add("image", pixels, "",
+           order_name(record.ordering, true) + ": a cell's column, its row, and log10 of its share of entries");
   const double aspect = std::clamp(1.0 * record.matrix.cols / record.matrix.rows, 0.25, 4.0);
   const Frame frame{left, left + static_cast<int>(kSide * std::min(1.0, aspect)),
                     kTop - static_cast<int>(kSide / std::max(1.0, aspect)), kTop, kHeight};
@@ -96,7 +97,8 @@ std::string histogram_commands(const std::vector<Bar>& bars, int left) {
         fmt::format("{0} {2}\n{0} {3}\n{1} {3}\n{1} {2}\n", bar.first + 0.5, bar.end + 0.5, floor, bar.rows_a_length);
   }
   Plot plot;
-  plot.add("filledcurves closed fs solid noborder lc rgb '#0072B2'", outline);
+  plot.add("filledcurves closed fs solid noborder lc rgb '#0072B2'", outline, "",
+           "the corners of the bars, with a row of n entries at x = n + 1");
   const Frame frame{left, std::min(left + 500, kFigureWidth - 20), kBottomMargin, kTop, kHeight};
   return fmt::format("set tics\n{}{}{}set xlabel 'entries in a row'\nset ylabel 'rows of each length'\n{}",
                      frame.commands(), length_axis(bars.back().end), log_axis("y", floor, 2 * highest.rows_a_length),
@@ -140,7 +142,7 @@ Figure portrait_figure(const std::string& name, const std::vector<Group>& groups
                       "maxcolors 16\nset cbrange [{:g}:{:g}]\n{}{}unset multiplot\n",
                       std::min(*shades.begin(), *shades.rbegin() - 1), *shades.rbegin(), pictures,
                       bars.empty() ? "" : histogram_commands(bars, left + kLeftMargin + 10)),
-          kHeight};
+          kHeight, "sparsity and row lengths"};
 }
 
 }  // namespace spmvlab::report

@@ -18,8 +18,8 @@ Figure profile_figure(const Race& race, Palette& palette) {
       share += 100.0 / race.heats.size();
       corners += fmt::format("{} {}\n", slowdown, share);
     }
-    plot.add("steps lw 2 " + palette.colour(style), fmt::format("1 0\n{}{} {}\n", corners, limit, share));
-    plot.add("points " + palette.marker(style), corners);
+    plot.add("steps lw 2 " + palette.colour(style), fmt::format("1 0\n{}{} {}\n", corners, limit, share), "", library);
+    plot.add("points " + palette.marker(style), corners, "", library);
     plot.add_key("linespoints lw 2 " + palette.marker(style), label_text(library));
   }
   const int height = std::max(340, plot.legend_height());
@@ -30,7 +30,7 @@ Figure profile_figure(const Race& race, Palette& palette) {
       fmt::format("{}{}{}set yrange [0:104]\nset xlabel 'time over that of the fastest library (ratio)'\n"
                   "set ylabel 'matrices (%)'\n{}",
                   frame.commands(), frame.legend(), log_axis("x", 0.98, limit), plot.command()),
-      height};
+      height, "performance profile"};
 }
 
 }  // namespace spmvlab::report

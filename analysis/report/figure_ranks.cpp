@@ -57,7 +57,8 @@ std::string bar_commands(const Record& record, double longest, int right) {
   Plot plot;
   for (size_t layer = std::size(kLayers); layer-- > 0;) {  // the tallest at the back
     plot.add(fmt::format("filledcurves closed fs solid noborder lc rgb '{}'", kLayers[layer].second),
-             outline(ranks, layer, unit), kLayers[layer].first);
+             outline(ranks, layer, unit), kLayers[layer].first,
+             fmt::format("the corners of the bars up to the end of {}, stacked from compute", kLayers[layer].first));
   }
   double mean = 0;
   for (const Record::Rank& rank : ranks) mean += stacked(rank)[0] / ranks.size();
@@ -94,7 +95,7 @@ std::string matrix_commands(const Ranks& ranks, double most) {
     }
   }
   Plot plot;
-  plot.add("image", cells);
+  plot.add("image", cells, "", "the bytes between ranks; NaN is none");
   const int side = kTop - kBottomMargin;
   const Frame frame{kMatrixLeft, kMatrixLeft + side, kBottomMargin, kTop, kHeight};
   // The colours run from light to dark, so they keep their order for every kind of colour vision.

@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
 
 namespace spmvlab::report {
 namespace {
+
+constexpr size_t kMostColumns = 24;
+constexpr size_t kMostPoints = 240;  // in a panel
 
 /// Layouts are categories, since 1×2 and 2×1 would share a place on an axis of cores.
 struct Column {
@@ -28,6 +32,13 @@ std::vector<Column> columns_of(const Group& group) {
   return columns;
 }
 
+Group with_only(Group group, const std::vector<Column>& columns) {
+  std::set<const Record*> kept;
+  for (const Column& column : columns) kept.insert(column.cases.begin(), column.cases.end());
+  std::erase_if(group.timed, [&](const Record* record) { return !kept.contains(record); });
+  return group;
+}
+
 constexpr const char* kIdealStyle = "lines lw 1.5 lc rgb '#777777'";
 
 struct Panel {
@@ -38,14 +49,15 @@ struct Panel {
   bool by_capability = false;
 };
 
-Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette& palette, bool efficiency) {
-  const auto series = group.all_series();
+Panel make_panel(const Group& group, const std::vector<Column>& columns, const std::vector<std::string>& series,
+                 Palette& palette, bool efficiency) {
   Panel panel;
   std::vector<std::string> ideals;
   std::vector<std::string> points(series.size());
   for (size_t x = 0; x < columns.size(); ++x) {
     for (const Record* record : columns[x].cases) {
       const size_t k = std::find(series.begin(), series.end(), group.series(*record)) - series.begin();
+      if (k == series.size()) continue;
       const double place = x + 0.8 * ((k + 0.5) / series.size() - 0.5);
       const double gain = *speed_up(group, *record);
       const auto [most, by_capability] = ideal_speed_up(*record, *serial_reference(group, *record));
@@ -60,12 +72,12 @@ Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette
       panel.by_capability |= by_capability;
     }
   }
-  panel.plot.add(kIdealStyle, join(ideals, ""));
+  panel.plot.add(kIdealStyle, join(ideals, ""), "", "ideal");
   panel.legend.add_key(kIdealStyle, "ideal");
   for (size_t k = 0; k < series.size(); ++k) {
     if (points[k].empty()) continue;
     const std::string style = "points lw 1.3 " + palette.marker(series[k]);
-    panel.plot.add(style, points[k]);
+    panel.plot.add(style, points[k], "", series[k]);
     panel.legend.add_key(style, label_text(series[k]));
   }
   return panel;
@@ -75,12 +87,18 @@ Panel make_panel(const Group& group, const std::vector<Column>& columns, Palette
 
 Figure scaling_figure(const Group& group, Palette& palette) {
   if (group.layouts().size() == 1) return Figure::left_out("No speed-up figure: only one layout was timed.");
-  const auto columns = columns_of(group);
+  auto columns = columns_of(group);
   if (columns.empty())
     return Figure::left_out("No speed-up figure: no kernel was timed both on 1×1 and on another layout.");
 
-  const Panel gain = make_panel(group, columns, palette, false);
-  const Panel efficiency = make_panel(group, columns, palette, true);
+  const size_t layouts = columns.size();
+  columns = evenly_spaced(columns, kMostColumns);
+  const Selection drawn =
+      fastest_series(with_only(group, columns), std::min(kMostSeries, kMostPoints / columns.size()));
+  const auto series = drawn.group.all_series();
+
+  const Panel gain = make_panel(group, columns, series, palette, false);
+  const Panel efficiency = make_panel(group, columns, series, palette, true);
   // One above the other, so that many layouts and kernels have the whole width.
   const int height = std::max(420, gain.legend.legend_height());
   const int right =
@@ -93,14 +111,17 @@ Figure scaling_figure(const Group& group, Palette& palette) {
 
   std::vector<std::string> ticks;
   ticks.reserve(columns.size());
+  std::string commands;
   for (const Column& column : columns) {
+    commands +=
+        data_note(fmt::format("x = {} is the middle of layout {}", ticks.size(), marked_layout(*column.cases[0])));
     ticks.push_back(fmt::format("'{}' {}", marked_layout(*column.cases[0]), ticks.size()));
   }
   const auto panel_commands = [](const Panel& panel, const char* label) {
     return fmt::format("set grid noxtics\nset yrange [0:{:g}]\nset ylabel '{}'\n{}", 1.1 * panel.highest, label,
                        panel.plot.command());
   };
-  std::string commands = fmt::format("set multiplot\nset xrange [-0.5:{}]\n", columns.size() - 0.5);
+  commands += fmt::format("set multiplot\nset xrange [-0.5:{}]\n", columns.size() - 0.5);
   commands += upper.commands() + "unset xtics\n" + panel_commands(gain, "speed-up (T₁ / T)");
   commands += lower.commands() + fmt::format("set xtics nomirror out ({}) {}\nset xlabel 'layout (ranks × threads)'\n",
                                              join(ticks, ", "), crowded ? "rotate by 90 right" : "");
@@ -116,7 +137,8 @@ Figure scaling_figure(const Group& group, Palette& palette) {
     caption += " Each point is the kernel's fastest case on that layout.";
   if (gain.superlinear)
     caption += " Points can pass the ideal when a core's share of the data starts to fit in its cache.";
-  return {caption, commands, height};
+  caption += shown_of(columns.size(), layouts, "layouts, at even steps") + drawn.note;
+  return {caption, commands, height, "speed-up and efficiency"};
 }
 
 }  // namespace spmvlab::report

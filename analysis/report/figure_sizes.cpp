@@ -8,20 +8,21 @@
 
 #include "analysis/models/traffic.hpp"
 #include "analysis/report/figures.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 
 namespace spmvlab::report {
 namespace {
 
-/// The fastest case at each size, for each name, in order of first appearance.
+/// The fastest case at each size, for each name, in order of first appearance. Late names get no line.
 struct Lines {
   std::vector<std::string> names;
   std::map<size_t, std::map<int64_t, const Record*>> cases;
 
   /// The fastest must come first.
   void add(const std::string& name, int64_t size, const Record* record) {
-    cases[add_once(names, name)].emplace(size, record);
+    if (const size_t index = add_once(names, name); index < kMostSeries) cases[index].emplace(size, record);
   }
 };
 
@@ -56,7 +57,7 @@ Figure side_by_side(const Lines& lines, std::array<Panel, 2> panels, const char*
         sizes.insert(size);
         rows += panel.row(static_cast<double>(size), panel.value(*record));
       }
-      panel.plot.add(style, rows);
+      panel.plot.add(style, rows, "", lines.names[index]);
     }
   }
   const int height = std::max(380, legend.legend_height());
@@ -101,7 +102,7 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
     curve += intensity.row(product.vectors, 1 / (kWordBytes * *product.mu_min()));
   }
   constexpr const char* kCurveStyle = "lines lw 4 lc rgb '#bbbbbb'";
-  intensity.plot.add(kCurveStyle, curve);
+  intensity.plot.add(kCurveStyle, curve, "", "μ_min");
   Plot legend;
   legend.add_key(kCurveStyle, "μ_min");
   const Panel speed{"speed (GFLOP/s)", false, [](const Record& record) { return record.gflops; }};
@@ -113,13 +114,20 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
       "Intensities are {}; a kernel whose traffic is unknown has only a speed.",
       marked_layout(leader),
       measured ? "from counters where a case streams from memory, and otherwise modelled" : "modelled");
+  figure.caption += shown_of(kMostSeries, lines.names.size(), "kernels: the fastest at the largest k");
+  figure.name = "intensity and speed over k";
   return figure;
 }
 
 Figure shuffle_figure(Family family) {
+  Group all;
+  for (const Group& group : family) all.timed.insert(all.timed.end(), group.timed.begin(), group.timed.end());
+  const auto layouts = all.layouts();
+  const auto drawn = evenly_spaced(layouts, kMostSeries);
   Lines lines;
   for (const Group& group : std::views::reverse(family)) {
     for (const Layout layout : group.layouts()) {
+      if (std::ranges::find(drawn, layout) == drawn.end()) continue;
       const Record* fastest = *std::ranges::find(group.timed, layout, [](auto* r) { return Layout::of(*r); });
       if (group.matrix.rows > 0) lines.add(marked_layout(*fastest), group.matrix.rows, fastest);
     }
@@ -131,7 +139,9 @@ Figure shuffle_figure(Family family) {
   Figure figure = side_by_side(lines, {time, rate}, "items", {}, {}, palette);
   figure.caption =
       "One shuffle, with a line for each layout (ranks × threads). Where time grows linearly, the line on the right is "
-      "level.";
+      "level." +
+      shown_of(drawn.size(), layouts.size(), "layouts, at even steps");
+  figure.name = "time over items";
   return figure;
 }
 

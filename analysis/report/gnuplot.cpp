@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "analysis/report/figure_data.hpp"
 #include "analysis/report/text.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/process/process.hpp"
@@ -12,18 +13,6 @@ namespace spmvlab::report {
 namespace {
 
 constexpr double kTimeoutSeconds = 300;
-
-void run_gnuplot(const std::filesystem::path& dir, const std::string& script) {
-  write_file(dir / "figures.gp", script);
-  const auto log = dir / "log";
-  Process gnuplot({"gnuplot", "--default-settings", "figures.gp"},
-                  {.stdout_file = log, .stderr_file = log, .directory = dir});
-  const auto status = gnuplot.wait(kTimeoutSeconds);
-  if (!status) throw std::runtime_error(fmt::format("gnuplot did not finish in {} s", kTimeoutSeconds));
-  if (*status != 0) {
-    throw std::runtime_error(fmt::format("gnuplot ended with status {}: {}", *status, shorten(read_text(log), 600)));
-  }
-}
 
 /// Every file from gnuplot uses the same ids, and has titles that a browser would show as tooltips ("gnuplot_plot_1").
 /// Only tags are edited, so a label that looks like an attribute stays as it is. Empty groups and default
@@ -53,25 +42,46 @@ std::string for_inlining(const std::string& svg, const std::string& prefix) {
 
 std::string quote(const std::string& text) {
   // Single quotes cannot hold a leading apostrophe. Within double quotes, backticks would run a command.
-  // gnuplot escapes text for SVG, except that it passes "&#x" on as a character reference.
-  const std::pair<const char*, const char*> escapes[] = {
-      {"\\", "\\134"}, {"\"", "\\\""}, {"`", "\\140"}, {"@", "\\100"}, {"&#x", "&#x26;#x"}};
+  // gnuplot escapes text for SVG, except that it passes "&#x" on as a character reference, and "]]>", which XML
+  // forbids.
+  const std::pair<const char*, const char*> escapes[] = {{"\\", "\\134"},
+                                                         {"\"", "\\\""},
+                                                         {"`", "\\140"},
+                                                         {"@", "\\100"},
+                                                         {"&#x", R"(".(GPVAL_TERM eq "svg" ? "&#x26;" : "&")."#x)"},
+                                                         {"]]>", R"(]]".(GPVAL_TERM eq "svg" ? "&#x3e;" : ">").")"}};
   std::string quoted = one_line(text);
   for (const auto& [from, to] : escapes) quoted = replace_all(std::move(quoted), from, to);
   return '"' + quoted + '"';
 }
 
+std::string svg_terminal(int height) {
+  return fmt::format("set terminal svg size {},{} noenhanced font 'Arial,13'", kFigureWidth, height);
+}
+
+void run_gnuplot(const std::string& script, const std::filesystem::path& dir) {
+  const TemporaryDir scratch;
+  const auto file = scratch.path() / "figures.gp";
+  const auto log = scratch.path() / "log";
+  write_file(file, script);
+  Process gnuplot({"gnuplot", "--default-settings", file}, {.stdout_file = log, .stderr_file = log, .directory = dir});
+  const auto status = gnuplot.wait(kTimeoutSeconds);
+  if (!status) throw std::runtime_error(fmt::format("gnuplot did not finish in {} s", kTimeoutSeconds));
+  if (*status != 0) {
+    throw std::runtime_error(fmt::format("gnuplot ended with status {}: {}", *status, shorten(read_text(log), 600)));
+  }
+}
+
 std::vector<std::string> draw_svgs(const std::vector<Figure>& figures) {
   if (figures.empty()) return {};
-  std::string script;
+  std::string script = "set encoding utf8\ndata = '$tables'\n";
   for (size_t i = 0; i < figures.size(); ++i) {
-    script += fmt::format(
-        "reset\nset encoding utf8\nset terminal svg size {},{} noenhanced font 'Arial,13'\nset output '{}.svg'\n"
-        "{}unset output\n",
-        kFigureWidth, figures[i].height, i, figures[i].commands);
+    const auto [commands, data] = split_figure(figures[i].commands);
+    script += fmt::format("$tables << END_OF_TABLES\n{}END_OF_TABLES\nreset\n{}\nset output '{}.svg'\n{}unset output\n",
+                          data, svg_terminal(figures[i].height), i, commands);
   }
   const TemporaryDir dir;
-  run_gnuplot(dir.path(), script);
+  run_gnuplot(script, dir.path());
   std::vector<std::string> svgs(figures.size());
   for (size_t i = 0; i < figures.size(); ++i) {
     svgs[i] = for_inlining(read_text(dir.path() / fmt::format("{}.svg", i)), fmt::format("f{}-", i));

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -14,14 +15,20 @@
 #include "analysis/report/power.hpp"
 #include "analysis/report/provenance.hpp"
 #include "analysis/report/ranks.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
-#include "runtime/process/files.hpp"
+#include "kernels/core/range.hpp"
 
 namespace spmvlab {
 namespace {
 
 using namespace report;
+
+/// What the matrices' sections share, so that a browser can still open the page of a large sweep.
+constexpr int64_t kMostFigures = 600;
+constexpr size_t kMostRaceSections = 6;
+constexpr size_t kMostFoldedProfiles = 60;
 
 std::string anchor(size_t group) { return fmt::format("matrix-{}", group + 1); }
 
@@ -63,19 +70,43 @@ void add_answer(Page& page, const std::vector<Group>& groups) {
   page.note(note);
 }
 
+void add_race(Page& page, std::span<const Race> races, const std::string& prefix, Palette& palette) {
+  const Group& group = *races[0].heats[0].group;
+  page.table(race_summary_table(races));
+  page.table(race_table(races));
+  page.note(fmt::format("A ratio above 1 means that spmvlab is faster. {}",
+                        group.dense()
+                            ? "Each side has its fastest layout and mapping."
+                            : "Ours is auto where it was timed, and otherwise the best built-in kernel. A few-valued "
+                              "matrix is a pattern or has constant coefficients, which a format can exploit."));
+  if (races.size() > 1 || group.dense()) return;
+  Figure figure = profile_figure(races[0], palette);
+  figure.name = prefix + figure.name;
+  page.figure(std::move(figure));
+}
+
+/// A sweep over many layouts has a race for each number of cores, and these would bury the matrices.
 void add_races(Page& page, const std::vector<Group>& groups, Palette& palette) {
   const auto all_races = find_races(groups);
-  for (const auto races : across_k(all_races)) {
-    const Group& group = *races[0].heats[0].group;
-    page.heading(2, races[0].title(races.size() == 1));
-    page.table(race_summary_table(races));
-    page.table(race_table(races));
-    page.note(fmt::format("A ratio above 1 means that spmvlab is faster. {}",
-                          group.dense()
-                              ? "Each side has its fastest layout and mapping."
-                              : "Ours is auto where it was timed, and otherwise the best built-in kernel. A few-valued "
-                                "matrix is a pattern or has constant coefficients, which a format can exploit."));
-    if (races.size() == 1 && !group.dense()) page.figure(profile_figure(races[0], palette));
+  const auto runs = across_k(all_races);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const std::string title = runs[i][0].title(runs[i].size() == 1);
+    if (i < kMostRaceSections) {
+      page.heading(2, title);
+      add_race(page, runs[i], "", palette);
+      continue;
+    }
+    if (i == kMostRaceSections) {
+      page.heading(2, "Other races");
+      page.note(fmt::format("The HTML report has {} against the best peer here.",
+                            counted(runs.size() - i, "more race", "more races")));
+      page.limit_figures(kMostFoldedProfiles);
+    }
+    page.begin_detail();
+    page.begin_fold(title, false);
+    add_race(page, runs[i], title + " ", palette);
+    page.end_fold();
+    page.end_detail();
   }
 }
 
@@ -94,11 +125,18 @@ void add_cases(Page& page, const Group& group) {
   page.folded_table(counted(group.timed.size(), "timed case", "timed cases"), case_table(group, false), note, extras);
 }
 
-void add_figures(Page& page, const Group& group, Palette& palette) {
+void add_figures(Page& page, const Group& group, Palette& shared) {
+  const auto [drawn, left_out] = fastest_series(group);
+  Palette own;  // the shared one would run out of markers
+  Palette& palette = left_out.empty() ? shared : own;
   if (!group.shuffles()) {
-    page.figure(roofline_figure(group, palette));
-    for (Figure& figure : kind_roofline_figures(group, palette)) page.figure(std::move(figure));
-    for (Figure& figure : comparison_figures(group, palette)) page.figure(std::move(figure));
+    std::vector<Figure> figures = {roofline_figure(drawn, palette)};
+    std::ranges::move(kind_roofline_figures(drawn, palette), std::back_inserter(figures));
+    std::ranges::move(comparison_figures(drawn, palette), std::back_inserter(figures));
+    for (Figure& figure : figures) {
+      if (!figure.commands.empty()) figure.caption += left_out;
+      page.figure(std::move(figure));
+    }
   }
   page.figure(scaling_figure(group, palette));
 }
@@ -119,19 +157,24 @@ void add_group(Page& page, const Group& group, bool in_full, Palette& palette, D
   }
   page.table(untimed);
   add_power(page, group, palette);
+  page.begin_detail();
   if (in_full) add_ranks(page, group, placements);
+  page.end_detail();
 }
 
 void add_families(Page& page, const std::vector<Group>& groups, Palette& palette) {
   DrawnPlacements placements;
   std::set<std::string> portrayed;
-  for (const Family family : families_of(groups)) {
+  const auto families = families_of(groups);
+  const size_t shown_before = page.figures_shown();
+  for (auto to_come = std::ssize(families); const Family family : families) {
     const Group* largest = family.data();
     for (const Group& group : family) {
       if (!group.timed.empty()) largest = &group;
     }
     const bool alone = family.size() == 1;
     page.heading(2, family_title(family), alone ? anchor(largest - groups.data()) : "");
+    page.limit_figures(ceil_div(kMostFigures - static_cast<int64_t>(page.figures_shown() - shown_before), to_come--));
     if (alone || !largest->shuffles()) page.note(largest->shape());
     if (portrayed.insert(largest->matrix.name).second) page.figure(portrait_figure(largest->matrix.name, groups));
     if (!largest->timed.empty()) {
@@ -151,6 +194,10 @@ void add_families(Page& page, const std::vector<Group>& groups, Palette& palette
 }  // namespace
 
 void write_report(const std::vector<Record>& records, const std::filesystem::path& file) {
+  write_report(records, PageFiles{file});
+}
+
+void write_report(const std::vector<Record>& records, const PageFiles& files) {
   Page page("spmvlab report");
   if (records.empty()) {
     page.paragraph("There are no records.");
@@ -164,7 +211,7 @@ void write_report(const std::vector<Record>& records, const std::filesystem::pat
     add_families(page, groups, palette);
     add_provenance(page, records);
   }
-  write_file(file, page.render());
+  page.write(files);
 }
 
 }  // namespace spmvlab

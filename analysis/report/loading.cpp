@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/report/plot.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
@@ -14,6 +15,8 @@
 
 namespace spmvlab::report {
 namespace {
+
+constexpr size_t kMostSizes = 12;
 
 struct View {
   const char* title;
@@ -88,7 +91,7 @@ struct Panels {
   double highest_percent = 100;
   bool by_capability = false;
 
-  void add(const Line& line, size_t view, const std::string& style) {
+  void add(const Line& line, size_t view, const std::string& style, const std::string& size) {
     std::string speeds;
     std::string percents;
     for (const auto& [count, record] : line) {
@@ -104,18 +107,20 @@ struct Panels {
       highest_percent = std::max(highest_percent, share);
       by_capability |= ideal.by_capability;
     }
-    speed[view].add(style, speeds);
-    efficiency[view].add(style, percents);
+    speed[view].add(style, speeds, "", fmt::format("{}, {}: GFLOP/s over ranks", size, kViews[view].title));
+    efficiency[view].add(style, percents, "",
+                         fmt::format("{}, {}: efficiency (%) over ranks", size, kViews[view].title));
   }
 };
 
 Figure loading_figure(const Sizes& sizes) {
   Panels panels;
   Palette palette;
-  for (const auto& [value, size] : sizes) {
+  const auto drawn = evenly_spaced(std::vector<std::pair<int64_t, Size>>(sizes.begin(), sizes.end()), kMostSizes);
+  for (const auto& [value, size] : drawn) {
     const std::string style = "linespoints lw 1.6 " + palette.marker(size.label);
     panels.legend.add_key(style, size.label);
-    for (size_t view = 0; view < kViews.size(); ++view) panels.add(size.lines[view], view, style);
+    for (size_t view = 0; view < kViews.size(); ++view) panels.add(size.lines[view], view, style, size.label);
   }
   const int height = std::max(600, panels.legend.legend_height());
   const Frame all{kLeftMargin + 10, kFigureWidth - panels.legend.legend_width(), kBottomMargin, height - 30, height};
@@ -142,9 +147,10 @@ Figure loading_figure(const Sizes& sizes) {
           "Performance is the useful flops over the time. Total time covers loading, distributing, set-up, one product "
           "and "
           "collecting y; compute time is one product without its exchange. A point is the fastest case on that many "
-          "ranks. Efficiency is the speed-up over the line's first point, divided by the growth in ranks × threads.{}",
-          panels.by_capability ? kCapabilityNote : ""),
-      commands + all.legend_alone(panels.legend) + "unset multiplot\n", height};
+          "ranks. Efficiency is the speed-up over the line's first point, divided by the growth in ranks × "
+          "threads.{}{}",
+          panels.by_capability ? kCapabilityNote : "", shown_of(drawn.size(), sizes.size(), "sizes, at even steps")),
+      commands + all.legend_alone(panels.legend) + "unset multiplot\n", height, "performance and efficiency"};
 }
 
 }  // namespace

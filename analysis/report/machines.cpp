@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/report/plot.hpp"
+#include "analysis/report/selection.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 
@@ -13,6 +14,8 @@ namespace spmvlab::report {
 namespace {
 
 constexpr auto kNumber = Cell::Kind::kNumber;
+
+constexpr size_t kMostRowPixels = 1280;  // of all rows together, so that the figure fits a page
 
 /// A machine's fastest case.
 struct Entrant {
@@ -79,7 +82,7 @@ Table meeting_table(const std::vector<Meeting>& meetings) {
   for (const Meeting& meeting : meetings) {
     for (const auto& [group, record] : meeting.entrants) {
       const Record& best = *record;
-      table.push_back({{"matrix", group == meeting.entrants[0].group ? meeting.title : "", Cell::Kind::kProse},
+      table.push_back({{"matrix", meeting.title, Cell::Kind::kProse},
                        {"machine", group->machine},
                        {"best case", group->name(best), Cell::Kind::kProse},
                        {"GFLOP/s", number(best.gflops), kNumber},
@@ -102,7 +105,9 @@ std::string rules(size_t rows, double left, double right) {
   return lines;
 }
 
-Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::string> machines) {
+Figure machines_figure(const std::vector<Meeting>& all, std::vector<std::string> machines) {
+  const size_t row_pixels = 14 * machines.size() + 4;
+  const auto meetings = evenly_spaced(all, std::max<size_t>(2, kMostRowPixels / row_pixels));
   std::vector<std::string> points(machines.size());
   std::vector<std::string> gaps(machines.size());
   std::set<double> speeds;
@@ -110,7 +115,7 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
   size_t longest = 0;
   for (size_t row = 0; row < meetings.size(); ++row) {
     const std::string title = label_text(meetings[row].title);
-    labels += row_label(title, row);
+    labels += row_label(meetings[row].title, row);
     longest = std::max(longest, characters(title));
     for (const auto& [group, record] : meetings[row].entrants) {
       const Record& best = *record;
@@ -132,18 +137,20 @@ Figure machines_figure(const std::vector<Meeting>& meetings, std::vector<std::st
   const double right = *speeds.rbegin() * 1.3;
   Plot plot;
   Palette palette;
-  plot.add("lines lc rgb '#cccccc'", rules(meetings.size(), left, right));
+  plot.add("lines lc rgb '#cccccc'", rules(meetings.size(), left, right), "", "the lines between the rows");
   for (size_t i = 0; i < machines.size(); ++i) {
-    plot.add("lines lw 1.2 " + palette.colour(machines[i]), gaps[i]);
+    plot.add("lines lw 1.2 " + palette.colour(machines[i]), gaps[i], "",
+             machines[i] + ", from its speed to its ceiling");
     plot.add("points lw 1.3 " + palette.marker(machines[i]), points[i], label_text(machines[i]));
   }
-  const int height = std::max(kBottomMargin + 10 + static_cast<int>(meetings.size() * (14 * machines.size() + 4)),
-                              plot.legend_height());
+  const int height =
+      std::max(kBottomMargin + 10 + static_cast<int>(meetings.size() * row_pixels), plot.legend_height());
   const Frame frame{text_width(longest) + 20, kFigureWidth - plot.legend_width(), kBottomMargin, height - 10, height};
-  return {"Each machine's best case. The line from a point ends at that case's own ceiling.",
+  return {"Each machine's best case. The line from a point ends at that case's own ceiling." +
+              shown_of(meetings.size(), all.size(), "matrices, at even steps"),
           fmt::format("{}{}{}unset ytics\nset yrange [{}:-0.5]\nset xlabel 'speed (GFLOP/s)'\n{}{}", frame.commands(),
                       frame.legend(), log_axis("x", left, right), meetings.size() - 0.5, labels, plot.command()),
-          height};
+          height, "best cases"};
 }
 
 }  // namespace

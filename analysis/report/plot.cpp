@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/report/figure_data.hpp"
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
 
@@ -33,21 +34,24 @@ std::string Plot::title_clause(const std::string& title) {
   return "title " + quote(title);
 }
 
-void Plot::add(const std::string& style, const std::string& rows, const std::string& title) {
+void Plot::add(const std::string& style, const std::string& rows, const std::string& title, const std::string& about) {
   if (rows.empty()) return;
-  series_.push_back(fmt::format("'-' with {} {}", style, title_clause(title)));
+  series_.push_back(fmt::format("{}{} {}", kInlineSeries, style, title_clause(title)));
+  if (!about.empty() || !title.empty()) data_ += data_note(about.empty() ? title : about);
   data_ += rows + "e\n";
 }
 
 void Plot::add_key(const std::string& style, const std::string& title) {
-  series_.push_back(fmt::format("keyentry with {} {}", style, title_clause(title)));
+  series_.push_back(fmt::format("  keyentry with {} {}", style, title_clause(title)));
 }
 
 int Plot::legend_height() const { return 20 * titles_ + 30 + kBottomMargin; }
 
 int Plot::legend_width() const { return 75 + text_width(longest_title_); }
 
-std::string Plot::command() const { return fmt::format("plot {}\n{}", join(series_, ", "), data_); }
+std::string Plot::command() const { return fmt::format("plot \\\n{}\n{}", join(series_, ", \\\n"), data_); }
+
+std::string data_note(const std::string& text) { return fmt::format("# {}\n", one_line(text)); }
 
 std::string short_count(int64_t count) {
   if (count < 10'000) return std::to_string(count);
@@ -58,7 +62,8 @@ std::string short_count(int64_t count) {
 std::string label_text(const std::string& name) { return shorten(name, 44); }
 
 std::string row_label(const std::string& name, size_t row) {
-  return fmt::format("set label {} at graph 0, first {} right offset -0.7,0\n", quote(label_text(name)), row);
+  return data_note(fmt::format("y = {} is the row of {}", row, name)) +
+         fmt::format("set label {} at graph 0, first {} right offset -0.7,0\n", quote(label_text(name)), row);
 }
 
 int text_width(size_t characters) { return 7 * static_cast<int>(characters); }
@@ -80,7 +85,7 @@ std::string Frame::legend() const {
 }
 
 std::string Frame::legend_alone(Plot keys) const {
-  keys.add("dots", "-1 -1\n");  // out of range: gnuplot refuses a plot with no data at all
+  keys.add("dots", "-1 -1\n", "", "a point out of sight, since gnuplot draws no legend without data");
   return commands() + legend() +
          "unset border\nunset tics\nunset grid\nunset xlabel\nunset ylabel\nunset label\nunset logscale\n"
          "set xrange [0:1]\nset yrange [0:1]\n" +

@@ -24,8 +24,10 @@ class Palette {
 /// One `plot` command with its data.
 class Plot {
  public:
-  /// `style` follows "with"; `rows` are lines of numbers. A series with no rows is left out.
-  void add(const std::string& style, const std::string& rows, const std::string& title = "");
+  /// `style` follows "with"; `rows` are lines of numbers. A series with no rows is left out. The figure's data file
+  /// says what it is by `about`, or else by the `title` that it has in the legend.
+  void add(const std::string& style, const std::string& rows, const std::string& title = "",
+           const std::string& about = "");
   /// A line of the legend with no data of its own.
   void add_key(const std::string& style, const std::string& title);
   /// Of a figure whose frame is as tall as the legend, in pixels. In a lower frame gnuplot starts a second column.
@@ -43,6 +45,9 @@ class Plot {
   int titles_ = 0;
   size_t longest_title_ = 0;
 };
+
+/// A line among a figure's commands that goes to its data file, as a comment.
+std::string data_note(const std::string& text);
 
 /// For a tick: 1024, 100k, 16.8M.
 std::string short_count(int64_t count);

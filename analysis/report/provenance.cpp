@@ -59,14 +59,14 @@ void add_provenance(Page& page, const std::vector<Record>& records) {
   page.table(numbered(machines, "machine"));
   page.table(numbered(builds, "build"));
   page.table(runs);
+  page.begin_detail();
   for (size_t i = 0; i < configs.size(); ++i) {
     page.begin_fold(fmt::format("Config {}", i + 1), configs.size() == 1);
     page.code(configs[i]);
     page.end_fold();
   }
-  if (placements.empty()) return;
-  page.heading(3, "Observed placement");
-  page.table(placements);
+  page.folded_table("Observed placement", placements, "");
+  page.end_detail();
 }
 
 }  // namespace spmvlab::report

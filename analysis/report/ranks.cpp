@@ -83,7 +83,9 @@ Table volume_table(const Group& group, Cases cases) {
 void add_bars(Page& page, const Group& group, const Cases& cases) {
   for (const Record* record : cases) {
     page.paragraph(balance_note(group, *record));
-    page.figure(ranks_figure(*record));
+    Figure figure = ranks_figure(*record);
+    figure.name = "ranks of " + group.name(*record);
+    page.figure(std::move(figure));
   }
 }
 
@@ -95,6 +97,7 @@ void add_placements(Page& page, const Group& group, const Cases& cases, DrawnPla
     const Figure figure = placement_figure(*record);
     auto& picture = pictures[add_once(drawn, figure.commands + figure.caption)];
     picture.first = figure;
+    picture.first.name = "placement on " + Layout::of(*record).str();
     add_once(picture.second, group.where(*record));
   }
   for (const auto& [index, picture] : pictures) {

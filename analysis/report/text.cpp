@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "kernels/core/error.hpp"
 
 namespace spmvlab::report {
 namespace {
+
+constexpr std::array<Unit, 4> kTimeUnits = {{{1e-9, "ns"}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}}};
+constexpr std::array<Unit, 4> kByteUnits = {{{1, "B"}, {1e3, "kB"}, {1e6, "MB"}, {1e9, "GB"}}};
 
 bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
@@ -24,7 +29,7 @@ std::string with_unit(Measured value, std::string_view unit) {
   return text;
 }
 
-Unit unit_for(double value, const std::vector<Unit>& ascending) {
+Unit unit_for(double value, std::span<const Unit> ascending) {
   return *std::find_if(ascending.rbegin(), ascending.rend() - 1, [&](Unit unit) { return value >= unit.size; });
 }
 
@@ -48,9 +53,9 @@ std::string percent(Measured fraction) {
   return fraction && std::isfinite(*fraction) ? fmt::format("{:.0f}%", 100 * *fraction) : "";
 }
 
-Unit time_unit(double seconds) { return unit_for(seconds, {{1e-9, "ns"}, {1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}}); }
+Unit time_unit(double seconds) { return unit_for(seconds, kTimeUnits); }
 
-Unit byte_unit(double bytes) { return unit_for(bytes, {{1, "B"}, {1e3, "kB"}, {1e6, "MB"}, {1e9, "GB"}}); }
+Unit byte_unit(double bytes) { return unit_for(bytes, kByteUnits); }
 
 std::string duration(Measured seconds) {
   if (seconds == 0.0) return "0";
@@ -60,6 +65,20 @@ std::string duration(Measured seconds) {
 std::string byte_size(Measured bytes) {
   if (!bytes) return "";
   return *bytes < 1e3 ? fmt::format("{:.0f} B", *bytes) : in_unit(*bytes, byte_unit(*bytes));
+}
+
+Measured value_of(const std::string& text) {
+  std::string plain = replace_all(text, "−", "-");
+  for (const char* mark : {",", "+", "<", ">", "±", " "}) plain = replace_all(std::move(plain), mark, "");
+  double value = 0;
+  const auto [rest, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  if (error != std::errc() || !std::isfinite(value)) return std::nullopt;
+  for (const auto& units : {kTimeUnits, kByteUnits}) {
+    for (const Unit unit : units) {
+      if (std::string_view(rest).starts_with(unit.name)) return value * unit.size;
+    }
+  }
+  return value;
 }
 
 std::string number_ranges(const std::vector<int>& numbers) {

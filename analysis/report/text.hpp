@@ -19,6 +19,9 @@ std::string duration(Measured seconds);                                         
 std::string with_commas(int64_t count);                                          ///< 1,234,567
 std::string counted(size_t count, std::string_view one, std::string_view many);  ///< 1 matrix, 2 matrices
 std::string byte_size(Measured bytes);                                           ///< 1.23 MB
+/// What one of the above stands for, in seconds or bytes if it has such a unit; of a range, its start. Empty if the
+/// text does not start with a number.
+Measured value_of(const std::string& text);
 /// "0-3,8", in the order given.
 std::string number_ranges(const std::vector<int>& numbers);
 /// "a, b, c and 2 more"

@@ -2,4 +2,5 @@ test('analysis', executable('test-analysis', 'html_test.cpp', 'store_test.cpp', 
   'cluster_test.cpp', 'workloads_test.cpp',
   'diagnosis_test.cpp',
   'ladder_test.cpp',
+  'paper_test.cpp', 'browser.cpp', 'browser_test.cpp',
   dependencies: [test_support, analysis], kwargs: test_program), kwargs: test_run)
