@@ -38,14 +38,34 @@ struct Axes {
   }
 };
 
+/// The title of each style, in a legend that is drawn apart from its series.
+std::map<std::string, std::string> legend_titles(const std::string& commands) {
+  std::map<std::string, std::string> titles;
+  std::istringstream lines(commands);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t title = line.find(" title \"");
+    if (!line.starts_with(kLegendEntry) || title == std::string::npos) continue;
+    const size_t style = std::string_view(kLegendEntry).size();
+    titles[line.substr(style, title - style)] =
+        line.substr(line.find('"', title), line.rfind('"') + 1 - line.find('"', title));
+  }
+  return titles;
+}
+
+struct Series {
+  std::string style;  ///< its first word
+  std::string title;  ///< for want of a note
+};
+
 /// Reads one series, up to its "e". Two blank lines in a row would start another table.
-std::string table_of(std::istream& lines, size_t index, const std::string& style, Axes& axes) {
-  std::string about;
+std::string table_of(std::istream& lines, size_t index, const Series& series, Axes& axes) {
+  const std::string& style = series.style;
+  std::string about = series.title.empty() ? "" : ": " + series.title;
   std::string rows;
   bool gap = false;
   for (std::string line; std::getline(lines, line) && line != "e"; gap = line.empty()) {
     if (line.starts_with('#')) {
-      about += ":" + line.substr(1);
+      about = ":" + line.substr(1);
     } else if (!line.empty()) {
       rows.append(gap ? "\n" : "").append(line).append("\n");
     }
@@ -64,7 +84,8 @@ std::string table_of(std::istream& lines, size_t index, const std::string& style
 SplitFigure split_figure(const std::string& commands, bool vector_images) {
   SplitFigure split;
   Axes axes;
-  std::vector<std::string> styles;  // of the series whose rows are still to come
+  auto titles = legend_titles(commands);
+  std::vector<Series> waiting;  // for their rows
   size_t tables = 0;
   std::istringstream lines(commands);
   for (std::string line; std::getline(lines, line);) {
@@ -75,14 +96,14 @@ SplitFigure split_figure(const std::string& commands, bool vector_images) {
     if (line.starts_with(kInlineSeries)) {
       std::string rest = line.substr(std::string_view(kInlineSeries).size());
       if (vector_images && rest.starts_with("image ")) rest.insert(rest.find(' '), " pixels");
-      line = fmt::format("  data index {} with {}", tables + styles.size(), rest);
-      styles.push_back(rest.substr(0, rest.find(' ')));
+      line = fmt::format("  data index {} with {}", tables + waiting.size(), rest);
+      waiting.push_back({rest.substr(0, rest.find(' ')), titles[rest.substr(0, rest.find(" notitle"))]});
     }
     axes.follow(line);
     split.commands += line + '\n';
     if (line.ends_with('\\')) continue;
-    for (const std::string& style : styles) split.data += table_of(lines, tables++, style, axes);
-    styles.clear();
+    for (const Series& series : waiting) split.data += table_of(lines, tables++, series, axes);
+    waiting.clear();
   }
   return split;
 }

@@ -5,8 +5,9 @@
 
 namespace spmvlab::report {
 
-/// How Plot starts the line of a series whose rows follow the plot command.
+/// How Plot starts the line of a series whose rows follow the plot command, and of one that has none.
 constexpr const char* kInlineSeries = "  '-' with ";
+constexpr const char* kLegendEntry = "  keyentry with ";
 
 struct SplitFigure {
   std::string commands;  ///< they read from whatever the gnuplot variable `data` names

@@ -102,7 +102,7 @@ std::string matrix_commands(const Ranks& ranks, double most) {
   return fmt::format(
       "{}unset grid\nset border 15 front\n{}{}set yrange [{}:-0.5]\n"
       "set palette defined (0 '#f5d547', 1 '#35b779', 2 '#31688e', 3 '#440154') maxcolors 16\n"
-      "set colorbox user origin {} size {}\nset cbrange [0:{:g}]\nset cblabel 'sent ({})'\n{}",
+      "set colorbox user origin {} size {}\nset cbrange [0:{:g}]\nset cblabel 'sent ({})' offset 0.7,0\n{}",
       frame.commands(), rank_axis("x", ranks.size(), 5, "to rank"), rank_axis("y", ranks.size(), 8, "from rank"),
       ranks.size() - 0.5, frame.screen(frame.right + 10, frame.bottom), frame.screen(12, side), most / unit.size,
       unit.name, plot.command());

@@ -102,11 +102,9 @@ void add_races(Page& page, const std::vector<Group>& groups, Palette& palette) {
                             counted(runs.size() - i, "more race", "more races")));
       page.limit_figures(kMostFoldedProfiles);
     }
-    page.begin_detail();
     page.begin_fold(title, false);
     add_race(page, runs[i], title + " ", palette);
     page.end_fold();
-    page.end_detail();
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "analysis/report/figure_files.hpp"
@@ -19,7 +20,7 @@ constexpr size_t kLongestOpenTable = 32;
 }  // namespace
 
 void Page::add(Block block) {
-  block.detail |= detail_;
+  block.detail |= detail_ || std::ranges::count(folds_, true) > 0;
   blocks_.push_back(std::move(block));
 }
 
@@ -76,17 +77,22 @@ void Page::table(const Table& table, const std::vector<RowExtras>& extras) {
 void Page::folded_table(const std::string& summary, const Table& rows, const std::string& footnote,
                         const std::vector<RowExtras>& extras) {
   if (rows.empty()) return;
-  begin_fold(summary, rows.size() <= kLongestOpenTable);
+  folds_.push_back(false);
+  add({.kind = Kind::kFold, .text = summary, .shown = rows.size() <= kLongestOpenTable});
   table(rows, extras);
   note(footnote);
   end_fold();
 }
 
 void Page::begin_fold(const std::string& summary, bool open) {
+  folds_.push_back(!open);
   add({.kind = Kind::kFold, .text = summary, .shown = open});
 }
 
-void Page::end_fold() { add({Kind::kEndOfFold}); }
+void Page::end_fold() {
+  add({Kind::kEndOfFold});
+  folds_.pop_back();
+}
 
 void Page::write(const PageFiles& files) const {
   std::vector<fs::path> paths = {files.html, files.markdown, files.figures};

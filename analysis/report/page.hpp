@@ -35,7 +35,7 @@ class Page {
   void folded_table(const std::string& summary, const Table& rows, const std::string& footnote,
                     const std::vector<RowExtras>& extras = {});
 
-  /// What is added between these two calls can be folded away.
+  /// What is added between these two calls can be folded away. A fold that starts closed is a detail, as below.
   void begin_fold(const std::string& summary, bool open);
   void end_fold();
 
@@ -79,6 +79,7 @@ class Page {
   std::string section_;
   size_t sections_ = 0;
   FileNames file_names_;
+  std::vector<bool> folds_;  ///< for each that has not ended: is it a detail?
   bool detail_ = false;
   size_t room_ = kNoLimit;
   size_t figures_shown_ = 0;

@@ -42,7 +42,7 @@ void Plot::add(const std::string& style, const std::string& rows, const std::str
 }
 
 void Plot::add_key(const std::string& style, const std::string& title) {
-  series_.push_back(fmt::format("  keyentry with {} {}", style, title_clause(title)));
+  series_.push_back(fmt::format("{}{} {}", kLegendEntry, style, title_clause(title)));
 }
 
 int Plot::legend_height() const { return 20 * titles_ + 30 + kBottomMargin; }

@@ -54,6 +54,7 @@ TEST_F(Paper, EveryFigureHasFourFilesThatTheSummaryLinksTo) {
   EXPECT_THAT(names(),
               IsSupersetOf({"matrices-number0-mtx_kernel-comparison.pdf", "matrices-number0-mtx_roofline-on-2x1.svg",
                             "against-the-best-peer-on-2-cores_performance-profile.dat"}));
+  EXPECT_THAT(figure_file("matrices-number0-mtx_traffic-on-2x1.dat"), HasSubstr(R"*((points): "format (counted)")*"));
   const std::string summary = read_file(files.markdown);
   for (const std::string& name : names()) {
     EXPECT_THAT(summary, HasSubstr("](my%20figures/" + name + ")"));
@@ -142,6 +143,9 @@ TEST(Markdown, TextStartsNoListAndLongFoldsAreCut) {
   for (const char* text : {"    - a", "12. b", "1.5 c"}) page.paragraph(text);
   page.folded_table("cases", Table(11, {{"n", "*", Cell::Kind::kNumber}}), "",
                     std::vector<Page::RowExtras>(11, {"", "r"}));
+  page.begin_fold("an aside", false);
+  page.paragraph("for few readers");
+  page.end_fold();
   page.figure(line_figure("first"));
   const std::string text = page.markdown("");
   EXPECT_THAT(text,

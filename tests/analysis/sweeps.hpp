@@ -38,6 +38,9 @@ inline std::vector<Record> large_sweep(SweepShape shape) {
       record.matrix.name = "matrices/number" + std::to_string(matrix) + ".mtx";
       record.portrait = portrait;
       record.intensity.format = 0.1 * between(random);
+      record.traffic.format_bytes = 2e6 / *record.intensity.format;
+      record.traffic.simulated_bytes = *record.traffic.format_bytes * between(random);
+      record.setup_seconds = 0.01 * between(random);
     }
   }
   return records;
