@@ -96,8 +96,11 @@ bool suits(Remedy remedy, const Record& best) {
       return sparse(best) && square && (best.mapping == "halo" || best.mapping == "row");
     case Remedy::kFewerRanks:
       return product_size(best) && on_one_host(best);
-    case Remedy::kReorder:
-      return square && scattered_x(best);
+    case Remedy::kReorder: {
+      // Reloads from a level inside the one that binds cost it nothing.
+      const auto scattered = scattered_x(best);
+      return square && scattered && scattered->level >= diagnose(best).level;
+    }
     case Remedy::kMoreCores:
       return true;
     case Remedy::kVectors:

@@ -58,13 +58,13 @@ std::string limit_text(const Group& group, const Record& best) {
       return bandwidth_text(best, level);
     case Limit::kCore:
       return fmt::format(
-          "The core is its likeliest limit: it reaches only {}, but multiplies entries at {} the cores' rate of "
+          "The core is its likeliest limit: it reaches {}, but multiplies entries at {} the cores' rate of "
           "indexed "
           "loads from L1.",
           nearness(best), factor(figure));
     case Limit::kLatency:
       return fmt::format(
-          "Latency on x is its likeliest limit: it reaches only {}, and reloads {} words of x from {} for each entry{} "
+          "Latency on x is its likeliest limit: it reaches {}, and reloads {} words of x from {} for each entry{} "
           "(simulated).",
           nearness(best), number(figure), level, best.vectors > 1 ? " and vector" : "");
     default:
@@ -118,7 +118,8 @@ std::string payback_cell(Payback payback) {
 std::string payback_text(const Group& group, const Record& best) {
   const auto repaid = payback_in(group, best);
   if (!repaid) return "";
-  if (repaid->kind != Payback::Kind::kRepaid) return fmt::format("It ties with {}.", kBaselineKernel);
+  if (repaid->kind != Payback::Kind::kRepaid)
+    return fmt::format("It ties with {}, so its set-up may never be repaid.", kBaselineKernel);
   if (repaid->products == 0) return fmt::format("Its set-up is no longer than {}'s.", kBaselineKernel);
   return fmt::format("Against {}, its set-up is repaid after {}.", kBaselineKernel,
                      counted(static_cast<size_t>(repaid->products), group.step(), group.step() + "s"));
@@ -169,12 +170,13 @@ std::string disturbance_text(const Group& group) {
   if (worst.steal_share) facts.push_back(percent(worst.steal_share) + " steal time");
   if (worst.migrations) facts.push_back(counted(*worst.migrations, "migration", "migrations"));
   if (worst.drift) facts.push_back(percent(worst.drift) + " drift");
+  const char* doubt = disturbed(group.timed[0]) ? " Run again before trusting the diagnosis." : "";
   if (count == 1) {
-    return fmt::format("Disturbed while timed: {}, by {}.", group.name(**std::ranges::find_if(group.timed, disturbed)),
-                       listed(facts, facts.size()));
+    return fmt::format("Disturbed while timed: {}, by {}.{}",
+                       group.name(**std::ranges::find_if(group.timed, disturbed)), listed(facts, facts.size()), doubt);
   }
-  return fmt::format("Disturbed while timed: {} of {} cases, {} the fastest, by up to {}.", count, group.timed.size(),
-                     disturbed(group.timed[0]) ? "among them" : "but not", listed(facts, facts.size()));
+  return fmt::format("Disturbed while timed: {} of {} cases, {} the fastest, by up to {}.{}", count, group.timed.size(),
+                     disturbed(group.timed[0]) ? "among them" : "but not", listed(facts, facts.size()), doubt);
 }
 
 }  // namespace

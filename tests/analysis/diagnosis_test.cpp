@@ -93,6 +93,10 @@ TEST(Remedies, LeaveOutWhatWasTriedOrCannotApply) {
   records[0].matrix.cols = 5;
   EXPECT_THAT(advised(records), ElementsAre(kAuto, kMoreCores, kVectors));
   EXPECT_THAT(advised({simulated(timed("auto", 8, 1, 2))}), ElementsAre(kVectors));
+  Record streaming = simulated(timed("auto", 8, 1, 2), 32);
+  EXPECT_THAT(advised({streaming}), ElementsAre(kReorder, kVectors));
+  streaming.traffic.levels.back().x_bytes = 0;
+  EXPECT_THAT(advised({streaming}), ElementsAre(kVectors));
   EXPECT_THAT(advised({gemm(100, "fox", spread({2, 2}))}), IsEmpty());
 }
 
@@ -151,6 +155,8 @@ TEST(Disturbances, AQuietRunStaysQuietAndALoudOneGetsOneLine) {
   EXPECT_THAT(said(records), testing::EndsWith("\nDisturbed while timed: 41 of 50 cases, but not the fastest, by up "
                                                "to 10% steal time, 3 migrations and 50% drift."));
   EXPECT_EQ(disturbance_table(group_records(records).at(0)).size(), 41);
+  records[0].disturbance.drift = 0.3;
+  EXPECT_THAT(said(records), HasSubstr("Run again"));
 }
 
 }  // namespace
