@@ -60,7 +60,8 @@ std::optional<Diagnosis> scattered_x(const Record& record) {
 /// The probe loads single words, so it says nothing of blocks of vectors or of dense rows.
 Measured share_of_load_rate(const Record& record) {
   if (!sparse(record) || record.vectors != 1 || record.roofline.core_samples.empty()) return std::nullopt;
-  const double rate = std::ranges::max(record.roofline.core_samples);  // a ceiling is the best that was seen
+  // A ceiling is the best that was seen, and a sample is of one thread.
+  const double rate = std::ranges::max(record.roofline.core_samples) * Layout::of(record).cores();
   return rate > 0 && record.gflops ? Measured(*record.gflops / 2 / rate) : std::nullopt;
 }
 

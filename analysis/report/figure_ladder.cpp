@@ -9,7 +9,6 @@ namespace {
 
 constexpr size_t kMostBars = 20;
 constexpr int kRowHeight = 25;
-constexpr int kLevelWidth = 70;
 constexpr double kLongestBar = 4;  // times the median one, so that a format full of padding does not flatten the rest
 
 // Neighbours differ in lightness too, and all are light enough for black marks.
@@ -19,7 +18,7 @@ constexpr std::array<const char*, kFormatParts.size()> kPartColours = {"#3a8fc7"
 struct Bar {
   std::string name;
   Ladder ladder;
-  Text level;
+  std::string levels;
 
   double stack() const { return ladder.format.value_or(0) + std::max(0.0, ladder.reloads.value_or(0)); }
   double reach() const { return std::max({stack(), ladder.simulated.value_or(0), ladder.measured.value_or(0)}); }
@@ -38,9 +37,12 @@ struct Chart {
 std::vector<Bar> bars_of(const Group& group) {
   std::vector<Bar> bars;
   for (const Record* record : group.timed) {
-    Bar bar{record->kernel, ladder_of(*record), holding_level(*record)};
+    const Text held = holding_level(*record);
+    const Text& binds = record->roofline.level;
+    Bar bar{record->kernel, ladder_of(*record),
+            label_text(scoped(held.value_or(""), held && binds && binds != held ? *binds + " binds" : ""))};
     // What memory moves is no rung of a ladder that stands in a cache.
-    if (bar.level && bar.level != "memory") bar.ladder.measured.reset();
+    if (held && held != "memory") bar.ladder.measured.reset();
     if (Layout::of(*record) != Layout::of(*group.timed[0]) || !(bar.reach() > 0)) continue;
     for (const std::string& value : group.setting(*record)) bar.name += value.empty() ? "" : ", " + value;
     bars.push_back(std::move(bar));
@@ -108,7 +110,7 @@ Figure ladder_figure(const Group& group) {
   }
   caption +=
       ". A bar is what the format moves, and then any simulated reloads of x, from the level that holds the working "
-      "set (on the right).";
+      "set (on the right). Where another level binds, the table has its traffic.";
 
   const double end = axis_end(bars);
   Chart chart;
@@ -116,12 +118,14 @@ Figure ladder_figure(const Group& group) {
   add_rungs(chart, bars, end);
   std::string labels;
   size_t longest = 0;
+  size_t longest_levels = 0;
   for (size_t row = 0; row < bars.size(); ++row) {
     const Bar& bar = bars[row];
     longest = std::max(longest, characters(label_text(bar.name)));
+    longest_levels = std::max(longest_levels, characters(bar.levels));
     labels += row_label(bar.name, row);
-    labels += fmt::format("set label {} at graph 1, first {} left offset 0.7,0 tc rgb '#555555'\n",
-                          quote(shorten(bar.level.value_or(""), 8)), row);
+    labels +=
+        fmt::format("set label {} at graph 1, first {} left offset 0.7,0 tc rgb '#555555'\n", quote(bar.levels), row);
     if (bar.reach() < end) continue;
     labels +=
         fmt::format("set label 'to {} →' at graph 1, first {} right front offset -0.5,0\n", number(bar.reach()), row);
@@ -133,7 +137,8 @@ Figure ladder_figure(const Group& group) {
   const int rows_height = kRowHeight * static_cast<int>(bars.size()) + 15;
   const int height = std::max(rows_height + kBottomMargin + 10, chart.legend.legend_height() - kBottomMargin);
   const int right = kFigureWidth - chart.legend.legend_width();
-  const Frame frame{text_width(longest) + 25, right - kLevelWidth, height - 10 - rows_height, height - 10, height};
+  const Frame frame{text_width(longest) + 25, right - text_width(longest_levels) - 20, height - 10 - rows_height,
+                    height - 10, height};
   const Frame whole{frame.left, right, 1, frame.top, height};
   return {caption,
           fmt::format("set multiplot\n{}set grid noytics\nunset ytics\nset xrange [0:{:g}]\nset yrange [{}:-0.6]\n"

@@ -54,6 +54,7 @@ std::vector<Cell> ladder_row(const Group& group, const Record& record, const std
 
 std::string why_unsimulated(const Record& record) {
   if (record.origin != "builtin") return "only built-in kernels can be replayed";
+  if (bound_by_peak(record)) return "the accesses of BLAS are not known";
   return "the run recorded no simulation";
 }
 

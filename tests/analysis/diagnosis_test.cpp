@@ -56,7 +56,7 @@ TEST(Diagnosis, TheCoreNeedsItsProbe) {
   EXPECT_THAT(said({record}), HasSubstr("No one limit shows"));
   record.roofline.core_samples = {1, 2.5, 2};
   EXPECT_THAT(said({record}), AllOf(HasSubstr("The core is its likeliest limit"), HasSubstr("0.80×")));
-  record.roofline.core_samples = {5};
+  record.threads = 2;
   EXPECT_EQ(diagnose(record).limit, Limit::kUnexplained);
 }
 
