@@ -41,6 +41,31 @@ std::vector<std::vector<std::vector<int>>> core_kinds(const Topology& node) {
   return kinds;
 }
 
+Json counters_as_json(const Survey& survey) {
+  const Record::Counters& counters = survey.record.counters;
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+  if (survey.advice)
+    return {{"available", false},
+            {"reason", or_null(counters.reason)},
+            {"advice", *survey.advice},
+            {"calibration", nullptr}};
+  const Json calibration{{"trusted", counters.status == "measured"},
+                         {"ratio", or_null(counters.calibration)},
+                         {"reason", or_null(counters.reason)}};
+  return {{"available", true}, {"reason", nullptr}, {"advice", nullptr}, {"calibration", calibration}};
+}
+
+std::string counters_as_text(const Survey& survey) {
+  const Record::Counters& counters = survey.record.counters;
+  if (counters.status == "measured")
+    return fmt::format(
+        "Counters work: runs will measure memory traffic with likwid.\n"
+        "On a sweep of known traffic they read {:.2f} times the truth.\n",
+        *counters.calibration);
+  return fmt::format("Counters are {}, so runs will model memory traffic: {}\n{}", counters.status, *counters.reason,
+                     survey.advice ? *survey.advice + "\n" : "");
+}
+
 Json as_json(const Topology& node, const std::vector<Survey>& surveys) {
   Json json{{"schema", 1},
             {"host", node.host},
@@ -64,11 +89,8 @@ Json as_json(const Topology& node, const std::vector<Survey>& surveys) {
     json["ceilings"].push_back({{"cpus", record.placement[0].cpus},
                                 {"peak_gflops", *record.roofline.peak_gflops},
                                 {"gbytes_per_second", bandwidths}});
-    const auto or_null = [](const Text& text) { return text ? Json(*text) : Json(); };
-    json["counters"] = {{"available", !record.counters.reason},
-                        {"reason", or_null(record.counters.reason)},
-                        {"advice", or_null(advice)}};
   }
+  json["counters"] = counters_as_json(surveys.back());
   return json;
 }
 
@@ -83,10 +105,7 @@ std::string as_text(const Topology& node, const std::vector<Survey>& surveys) {
     text += fmt::format("  peak {:5.1f} GFLOP/s{}\n", *record.roofline.peak_gflops,
                         one_of_several ? fmt::format("  (kind {})", record.placement[0].core_kind[0]) : "");
   }
-  const auto& [record, advice] = surveys.back();
-  if (!record.counters.reason) return text + "\nCounters work: runs will measure memory traffic with likwid.\n";
-  return text + fmt::format("\nCounters are unavailable, so runs will model memory traffic: {}\n{}\n",
-                            *record.counters.reason, advice.value_or(""));
+  return text + "\n" + counters_as_text(surveys.back());
 }
 
 class Machine final : public Command {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -6,6 +6,7 @@
 
 #include "experiments/sweep/launcher.hpp"
 #include "kernels/core/error.hpp"
+#include "runtime/machine/placement.hpp"
 
 namespace spmvlab {
 namespace {
@@ -83,6 +84,28 @@ Words by_own_launcher(const Cluster& cluster, const Layout& layout, const Words&
   return words;
 }
 
+/// likwid-mpirun pins the ranks and counts where it has pinned them, so it is told where spmvlab would have put them.
+Words likwid_placement(const Cluster& cluster, const Layout& layout) {
+  const auto given = [&](const std::string& word) { return word.ends_with("-pin") || word.ends_with("-nperdomain"); };
+  if (!cluster.addresses.empty() || layout.pinning == "none" || std::ranges::any_of(cluster.launcher, given))
+    return {"-t", std::to_string(layout.threads)};
+  const Placement plan = plan_placement(cluster.nodes[0].with_cores(layout.cores), layout.ranks, layout.threads,
+                                        Pinning::parse(layout.pinning));
+  Words ranks;
+  ranks.reserve(plan.cpus.size());
+  for (const std::vector<int>& cpus : plan.cpus) ranks.push_back(fmt::format("{}", fmt::join(cpus, ",")));
+  return {"-pin", join(ranks, "_")};
+}
+
+Words by_likwid_mpirun(Cluster cluster, const Layout& layout, const Words& rank) {
+  // It prints its tables, and what a launcher prints is otherwise thrown away.
+  Words words{"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "sh", "-c",
+              R"(exec "$0" "$@" >>likwid-mpirun.txt)"};
+  append(cluster.launcher, likwid_placement(cluster, layout));
+  append(words, by_own_launcher(cluster, layout, rank));
+  return words;
+}
+
 }  // namespace
 
 Words launch_command(const Cluster& cluster, const Layout& layout, bool oversubscribed, const Words& program) {
@@ -101,6 +124,8 @@ Words launch_command(const Cluster& cluster, const Layout& layout, bool oversubs
   } else if ((name == "mpirun" || name == "mpiexec") &&
              join(cluster.launcher, " ").find("{ranks}") == std::string::npos) {
     append(words, by_mpirun(cluster, layout, rank));
+  } else if (name == "likwid-mpirun") {
+    append(words, by_likwid_mpirun(cluster, layout, rank));
   } else {
     append(words, by_own_launcher(cluster, layout, rank));
   }

@@ -8,6 +8,7 @@
 #include "experiments/worker/crew_counters.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "kernels/core/error.hpp"
+#include "runtime/counters/wrapper.hpp"
 #include "runtime/machine/binding.hpp"
 #include "runtime/process/files.hpp"
 
@@ -19,21 +20,37 @@ void survey(const Crew& crew, const std::optional<CounterSupport>& support, Repo
   Record record;
   record.status = "ok";
   record.roofline = measure_ceilings(crew, probes);
-  record.counters = CrewCounters(crew, support).state();
+  record.counters = CrewCounters(crew, support, {}).state();
   record.placement = crew.observe();
   reporter.send({Event::Kind::result, 0, {}, record});
   if (support && !support->available) reporter.send({Event::Kind::advice, 0, support->advice});
 }
 
+/// likwid-mpirun binds each rank to CPUs of its own, and counts on those. They become the layout's pinning.
+Layout within_wrapper(const Communicator& world, const LikwidWrapper& wrapper, Layout layout) {
+  if (world.any(std::ssize(wrapper.pinned_cpus) != layout.threads)) return layout;
+  std::vector<std::string> cpus;
+  for (const std::vector<int>& of_rank : world.node().gather_all(wrapper.pinned_cpus))
+    for (const int cpu : of_rank) cpus.push_back(std::to_string(cpu));
+  undo_wrapper_binding();  // a rank must see its neighbours' CPUs to tell that none is shared
+  layout.pinning = "cpus:" + join(cpus, ",");
+  layout.cores = "all";
+  return layout;
+}
+
 int work(const Job& job, const std::string& events_file) {
   std::optional<CounterSupport> support;
-  if (job.counters != "off") support = probe_counters();  // it forks, so it comes before MPI and any thread
+  const LikwidWrapper wrapper = LikwidWrapper::find();
+  // The probe forks, so it comes before MPI and any thread. It would also reset counters that are in use.
+  if (job.counters != "off")
+    support = wrapper.counts ? CounterSupport{false, "likwid-perfctr holds the counters", "Start spmvlab without it."}
+                             : probe_counters();
 
   const MpiSession session;
   const Communicator world;
   Reporter reporter(world, events_file);
   try {
-    const Crew crew(world, job.layout);
+    const Crew crew(world, within_wrapper(world, wrapper, job.layout));
     if (job.task == Job::Task::measure) measure_cases(job, crew, support, reporter);
     if (job.task == Job::Task::multiply)
       (job.cases.at(0).workload == "gemm" ? multiply_dense : multiply_vectors)(job, crew);

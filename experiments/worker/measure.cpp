@@ -34,7 +34,11 @@ std::unique_ptr<Workload> make_workload(Family family, const Crew& crew, const J
 class Pass {
  public:
   Pass(const Job& job, const Crew& crew, const std::optional<CounterSupport>& support, Reporter& reporter)
-      : job_(job), crew_(crew), reporter_(reporter), probes_(make_probes(crew)), counters_(crew, support) {
+      : job_(job),
+        crew_(crew),
+        reporter_(reporter),
+        probes_(make_probes(crew)),
+        counters_(crew, support, job.counter_groups) {
     for (const Record& record : job.cases)
       if (auto& workload = workloads_[family_of(record)]; !workload)
         workload = make_workload(family_of(record), crew, job, reporter);
@@ -94,7 +98,7 @@ class Pass {
       return;
     }
     ready.traffic = ready.trial->traffic();
-    counters_.measure([&] { ready.trial->step(); }, ready.record);
+    counters_.measure([&] { ready.trial->step(); }, ready.traffic.resident_bytes, ready.record);
     if (job_.counters == "required" && !ready.record.traffic.measured_bytes) {
       finish(ready, "failed", "counters are required: " + ready.record.counters.reason.value_or(""));
       return;

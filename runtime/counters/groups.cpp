@@ -2,6 +2,7 @@
 
 #include <likwid.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "runtime/counters/shield.hpp"
@@ -22,13 +23,11 @@ class GroupFiles {
 
   /// The metric's index, if the group has exactly one such. Knights Landing has three rates, each a guess at the width.
   std::optional<int> find(const Metric& metric) const {
-    GroupInfo info{};
-    if (perfgroup_readGroup(path_.c_str(), architecture_.c_str(), metric.group, &info) != 0) return {};
     std::vector<int> matches;
-    for (int i = 0; i < info.nmetrics; ++i) {
-      if (std::string_view(info.metricnames[i]).starts_with(metric.prefix)) matches.push_back(i);
+    for (int index = 0; const MetricFormula& other : group_metrics(path_, architecture_, metric.group)) {
+      if (other.name.starts_with(metric.prefix)) matches.push_back(index);
+      ++index;
     }
-    perfgroup_returnGroup(&info);
     return matches.size() == 1 ? std::optional(matches[0]) : std::nullopt;
   }
 
@@ -42,8 +41,9 @@ std::vector<CounterGroup> memory_groups(const GroupFiles& files) {
   const std::vector<std::vector<Metric>> ways = {
       {{"MEM_DP", volume}},
       {{"MEM", volume}},
-      {{"MEM1", volume}, {"MEM2", volume}},
-      {{"MEMREAD", "Memory read data volume"}, {"MEMWRITE", "Memory write data volume"}}};
+      // Before the next, which on Zen 4 has 8 of 12 channels and may be left over from likwid 5.3.
+      {{"MEMREAD", "Memory read data volume"}, {"MEMWRITE", "Memory write data volume"}},
+      {{"MEM1", volume}, {"MEM2", volume}}};
   for (const auto& parts : ways) {
     std::vector<CounterGroup> groups;
     for (const Metric& part : parts) {
@@ -57,7 +57,6 @@ std::vector<CounterGroup> memory_groups(const GroupFiles& files) {
 }  // namespace
 
 std::vector<CounterGroup> choose_groups(const std::string& group_path, const std::string& architecture) {
-  const Shield shield;
   const GroupFiles files(group_path, architecture);
   std::vector<CounterGroup> groups;
   // The MEM group of Neoverse N1 (Graviton2) counts loads and stores, not traffic to DRAM.
@@ -71,6 +70,30 @@ std::vector<CounterGroup> choose_groups(const std::string& group_path, const std
   }
   if (const auto index = files.find({"FLOPS_DP", rate})) groups.push_back({"FLOPS_DP", {}, index});
   return groups;
+}
+
+std::vector<std::string> group_names(const std::string& group_path, const std::string& architecture) {
+  const Shield shield;
+  char** names = nullptr;
+  char** summaries = nullptr;
+  char** descriptions = nullptr;
+  const int count = perfgroup_getGroups(group_path.c_str(), architecture.c_str(), &names, &summaries, &descriptions);
+  if (count <= 0) return {};
+  std::vector<std::string> sorted(names, names + count);
+  perfgroup_returnGroups(count, names, summaries, descriptions);
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+std::vector<MetricFormula> group_metrics(const std::string& group_path, const std::string& architecture,
+                                         const std::string& group) {
+  const Shield shield;
+  GroupInfo info{};
+  if (perfgroup_readGroup(group_path.c_str(), architecture.c_str(), group.c_str(), &info) != 0) return {};
+  std::vector<MetricFormula> metrics(info.nmetrics);
+  for (int i = 0; i < info.nmetrics; ++i) metrics[i] = {info.metricnames[i], info.metricformulas[i]};
+  perfgroup_returnGroup(&info);
+  return metrics;
 }
 
 }  // namespace spmvlab

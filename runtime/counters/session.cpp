@@ -4,8 +4,10 @@
 #include <likwid.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
+#include "kernels/core/error.hpp"
 #include "runtime/counters/shield.hpp"
 
 namespace spmvlab {
@@ -20,6 +22,23 @@ double sum_over_cpus(int group_id, std::optional<int> metric) {
     sum += perfmon_getLastMetric(group_id, *metric, cpu);
   }
   return sum;
+}
+
+EventCounts last_counts(int group_id) {
+  EventCounts counts;
+  counts.seconds = perfmon_getLastTimeOfGroup(group_id);
+  counts.constants = {{"inverseClock", 1 / static_cast<double>(timer_getCycleClock())},
+                      {"num_numadomains", get_numaTopology()->numberOfNodes},
+                      {"num_sockets", get_cpuTopology()->numSockets}};
+  for (int event = 0; event < perfmon_getNumberOfEvents(group_id); ++event) {
+    std::vector<double>& values = counts.of_cpus[perfmon_getCounterName(group_id, event)];
+    values.resize(perfmon_getNumberOfThreads());
+    for (int cpu = 0; cpu < std::ssize(values); ++cpu) {
+      // Groups list every memory channel that a CPU may have.
+      if (const double count = perfmon_getLastResult(group_id, event, cpu); !std::isnan(count)) values[cpu] = count;
+    }
+  }
+  return counts;
 }
 
 }  // namespace
@@ -64,6 +83,23 @@ LikwidSession::~LikwidSession() {
   session_is_open = false;
 }
 
+std::vector<MetricFormula> LikwidSession::add(const std::string& name) {
+  const Shield shield;
+  const std::string path = get_configuration()->groupPath;
+  const std::string architecture = get_cpuInfo()->short_name;
+  if (const auto names = group_names(path, architecture); std::ranges::count(names, name) == 0) {
+    throw std::runtime_error(
+        fmt::format("likwid has no group '{}' for this CPU ({}); it has {}", name, architecture, join(names, ", ")));
+  }
+  std::vector<MetricFormula> metrics = group_metrics(path, architecture, name);
+  if (metrics.empty()) throw std::runtime_error("likwid finds no metrics in its group " + name);
+  const int id = perfmon_addEventSet(name.c_str());
+  if (id < 0) throw std::runtime_error("likwid cannot set up its group " + name);
+  ids_.push_back(id);
+  groups_.push_back({name, {}, {}});
+  return metrics;
+}
+
 bool LikwidSession::start(size_t group) {
   const Shield shield;
   started_ = group;
@@ -76,7 +112,7 @@ std::optional<LikwidSession::Totals> LikwidSession::stop() {
   const int id = ids_[started_];
   const CounterGroup& group = groups_[started_];
   return Totals{1e9 * sum_over_cpus(id, group.gigabytes_metric),
-                1e6 * sum_over_cpus(id, group.mflops_metric) * perfmon_getLastTimeOfGroup(id)};
+                1e6 * sum_over_cpus(id, group.mflops_metric) * perfmon_getLastTimeOfGroup(id), last_counts(id)};
 }
 
 }  // namespace spmvlab

@@ -13,6 +13,7 @@ class LikwidSession {
   struct Totals {
     double bytes = 0;
     double flops = 0;
+    EventCounts events;
   };
 
   /// Throws std::runtime_error if likwid refuses, or if another session is open: its state is global.
@@ -21,7 +22,10 @@ class LikwidSession {
   LikwidSession(const LikwidSession&) = delete;
   LikwidSession& operator=(const LikwidSession&) = delete;
 
+  /// Those for memory traffic and flops, and then any that were added.
   const std::vector<CounterGroup>& groups() const { return groups_; }
+  /// Appends a group to them, and returns its metrics. Throws std::runtime_error if likwid lacks or refuses it.
+  std::vector<MetricFormula> add(const std::string& name);
   /// Programs and starts the group with this index, and says whether that worked.
   bool start(size_t group);
   /// Stops the group that was started. Empty if the counters cannot be read.

@@ -16,8 +16,8 @@ void measure(const char* label, Counters& counters) {
   int calls = 0;
   const Counters::Reading reading = counters.measure([&] { ++calls; });
   const auto text = [](std::optional<double> value) { return value ? std::to_string(std::llround(*value)) : "none"; };
-  std::cout << label << ": " << calls << " of " << counters.runs() << " runs, bytes " << text(reading.memory_bytes)
-            << ", flops " << text(reading.flops) << " [" << reading.reason << "]\n";
+  std::cout << label << ": " << calls << " runs, bytes " << text(reading.memory_bytes) << ", flops "
+            << text(reading.flops) << " [" << reading.reason << "]\n";
 }
 
 void measure_with(const char* variable, const char* value, Counters& counters) {

@@ -41,22 +41,21 @@ class FakeRegisters : public testing::Test {
 };
 
 TEST_F(FakeRegisters, CountsEachSocketAndCpuOnceAndOpensAgain) {
-  EXPECT_EQ(report("", "reopen"), "probe: available\nall: 1 of 1 runs, " + totals +
-                                      "some: 0 of 0 runs, bytes none, flops none [no CPUs were given to count on]\n"
-                                      "some: 0 of 0 runs, bytes none, flops none [likwid knows no CPU 60000]\n"
-                                      "some: 1 of 1 runs, bytes 4096000, flops 5000 []\n"
+  EXPECT_EQ(report("", "reopen"), "probe: available\nall: 1 runs, " + totals +
+                                      "some: 0 runs, bytes none, flops none [no CPUs were given to count on]\n"
+                                      "some: 0 runs, bytes none, flops none [likwid knows no CPU 60000]\n"
+                                      "some: 1 runs, bytes 4096000, flops 5000 []\n"
                                       "still pinned\n");
 }
 
 TEST_F(FakeRegisters, AddsUpGroupsAndKeepsStepThroughFaults) {
   const std::string text = report("FAKE_REGISTERS_CPU=zen3", "faults");
-  EXPECT_THAT(text, StartsWith("probe: available\nall: 3 of 3 runs, " + totals + "thrown by the work\n"));
-  EXPECT_THAT(text, HasSubstr("rival: 0 of 0 runs, bytes none, flops none [this process is using"));
-  EXPECT_THAT(text, HasSubstr("after both: 3 of 3 runs, " + totals));
-  EXPECT_THAT(text,
-              HasSubstr("BYTES: 3 of 3 runs, bytes none, " + flops + " [memory traffic: the counters read zero]"));
-  EXPECT_THAT(text, HasSubstr("flops none [flops: the counters read zero]"));
-  EXPECT_THAT(text, HasSubstr("FAULT: 3 of 3 runs, bytes none, flops none [memory traffic: likwid could not read"));
+  EXPECT_THAT(text, StartsWith("probe: available\nall: 3 runs, " + totals + "thrown by the work\n"));
+  EXPECT_THAT(text, HasSubstr("rival: 0 runs, bytes none, flops none [this process is using"));
+  EXPECT_THAT(text, HasSubstr("after both: 3 runs, " + totals));
+  EXPECT_THAT(text, HasSubstr("BYTES: 3 runs, bytes 0, " + flops + " []"));
+  EXPECT_THAT(text, HasSubstr("flops none [flops: the counters read 0]"));
+  EXPECT_THAT(text, HasSubstr("FAULT: 3 runs, bytes none, flops none [memory traffic: likwid could not read"));
   EXPECT_THAT(text, testing::Not(HasSubstr("ERROR")));
 }
 
@@ -64,7 +63,7 @@ TEST_F(FakeRegisters, AnUnknownCpuIsFoundQuickly) {
   const auto start = std::chrono::steady_clock::now();
   EXPECT_THAT(report("FAKE_REGISTERS_CPU=unknown"),
               AllOf(StartsWith("probe: likwid does not know this CPU"), HasSubstr("a likwid release that lists"),
-                    HasSubstr("0 of 0 runs, bytes none, flops none [likwid does not know this CPU")));
+                    HasSubstr("0 runs, bytes none, flops none [likwid does not know this CPU")));
   EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(1));  // likwid's own failure takes longer
 }
 

@@ -1,7 +1,9 @@
 // Preloaded into a program, this makes the real likwid see an AMD CPU whose registers are a file in memory. likwid is
 // held to direct access, so it never starts its daemon, and no path to real registers is ever opened.
 //
-//   FAKE_REGISTERS_BYTES  memory traffic of each socket between a start and a stop; a multiple of 1024 is exact
+//   FAKE_REGISTERS_BYTES  memory traffic of each socket between a start and a stop: a number, of which a multiple of
+//                         1024 is exact, or a multiple of the truth such as 1x. A list gives a process's measurements
+//                         in turn, and its last item repeats
 //   FAKE_REGISTERS_FLOPS  flops of each CPU between a start and a stop
 //   FAKE_REGISTERS_CPU    zen2 (the default: one group), zen3 (three groups) or unknown
 //   FAKE_REGISTERS_FAULT  denied, crash or exit on opening the registers; or io, which fails every write
@@ -18,12 +20,21 @@
 #include <csignal>
 #include <cstdarg>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
+#include <utility>
 
-// The definition that this module hides, or would find in a library loaded after it.
-#define REAL(name) reinterpret_cast<decltype(&::name)>(dlsym(RTLD_NEXT, #name))
+#include "tests/runtime/counters/touched_memory.hpp"
+
+#define REAL(name) reinterpret_cast<decltype(&::name)>(hidden_definition(#name))
 
 namespace {
+
+/// likwid's tools are Lua scripts, which load the library where RTLD_NEXT does not look.
+void* hidden_definition(const char* name) {
+  void* next = dlsym(RTLD_NEXT, name);
+  return next != nullptr ? next : dlsym(dlopen("liblikwid.so", RTLD_LAZY), name);
+}
 
 constexpr off_t word = sizeof(uint64_t);
 constexpr off_t file_bytes = (word << 32) + 1;  // sparse; the odd size tells a register file from any other
@@ -61,19 +72,33 @@ uint64_t load(int file, off_t address) {
   return value;
 }
 
-/// Undoes the formula of likwid's group.
+int measurements = 0;
+
+/// The item of FAKE_REGISTERS_BYTES for this measurement: its number, and whether that multiplies the truth.
+std::pair<double, bool> scripted_bytes() {
+  char* end = nullptr;
+  const char* item = setting("FAKE_REGISTERS_BYTES", "1048576");
+  for (int i = 0; i < measurements && std::strchr(item, ',') != nullptr; ++i) item = std::strchr(item, ',') + 1;
+  const double number = std::strtod(item, &end);
+  return {number, *end == 'x'};
+}
+
+/// Undoes the formula of likwid's group. The truth is that of work which reads and writes back what it touches, once.
 uint64_t memory_events() {
-  const uint64_t lines = std::strtoull(setting("FAKE_REGISTERS_BYTES", "1048576"), nullptr, 10) / 64;
+  const auto [number, of_truth] = scripted_bytes();
+  ++measurements;
+  const auto lines = static_cast<uint64_t>(of_truth ? number * 2 * touched_bytes() : number) / 64;
   if (cpu_is("zen3")) return lines / 2;  // MEM1 and MEM2 each see half of the channels
   return lines * REAL(get_numaTopology)()->numberOfNodes / REAL(get_cpuTopology)()->numSockets / 4;
 }
 
+uint64_t flop_events() { return std::strtoull(setting("FAKE_REGISTERS_FLOPS", "1000000"), nullptr, 10); }
+
 void store(int file, off_t address, uint64_t value) {
   const bool is_control = address == flop_control || address == memory_control;
+  if (address == memory_control && (value & enabled) != 0 && scripted_bytes().second) forget_touches();
   if (is_control && (load(file, address) & ~value & enabled) != 0) {
-    const uint64_t events = address == memory_control
-                                ? memory_events()
-                                : std::strtoull(setting("FAKE_REGISTERS_FLOPS", "1000000"), nullptr, 10);
+    const uint64_t events = address == memory_control ? memory_events() : flop_events();
     store(file, address + 1, load(file, address + 1) + events);
   }
   REAL(pwrite)(file, &value, word, address * word);
@@ -100,7 +125,11 @@ int open(const char* path, int flags, ...) {
 }
 
 ssize_t pread(int file, void* data, size_t bytes, off_t offset) {
-  return REAL(pread)(file, data, bytes, is_register_file(file) ? offset * word : offset);
+  if (!is_register_file(file)) return REAL(pread)(file, data, bytes, offset);
+  // A marker region reads the counters while they run.
+  if (offset == flop_control + 1 && (load(file, flop_control) & enabled) != 0)
+    store(file, offset, load(file, offset) + flop_events());
+  return REAL(pread)(file, data, bytes, offset * word);
 }
 
 ssize_t pwrite(int file, const void* data, size_t bytes, off_t offset) {

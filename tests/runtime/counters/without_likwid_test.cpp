@@ -10,7 +10,7 @@ TEST(WithoutLikwid, MeasuresNothingAndSaysWhy) {
   Counters counters({0});
   int calls = 0;
   const Counters::Reading reading = counters.measure([&] { ++calls; });
-  EXPECT_EQ(calls, counters.runs());
+  EXPECT_EQ(calls, 0);
   EXPECT_FALSE(reading.memory_bytes || reading.flops);
   EXPECT_EQ(reading.reason, "built without likwid");
 }
