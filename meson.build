@@ -21,6 +21,7 @@ json = dependency('nlohmann_json', include_type: 'system')
 subdir('runtime')
 subdir('analysis')
 subdir('analysis/models')
+subdir('analysis/prediction')
 subdir('experiments')
 subdir('tests')
 

@@ -13,6 +13,7 @@ build_info = vcs_tag(output: 'build_info.cpp', fallback: 'no commit',
     'COMPILER': cxx.get_id() + ' ' + cxx.version(), 'FLAGS': ' '.join(flags)}))
 
 experiments_needs = [analysis, dl, fmt, json, machine, models, plan, process, simulation, sources]
+experiments_needs += prediction
 experiments_library = static_library('experiments',
   'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp', 'config/workloads.cpp',
   'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
@@ -31,6 +32,7 @@ worker = executable('spmvlab-worker',
 spmvlab = executable('spmvlab',
   'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/job.cpp', 'cli/kernels.cpp',
   'cli/machine.cpp', 'cli/main.cpp', 'cli/multiply.cpp', 'cli/one_product.cpp', 'cli/place.cpp', 'cli/power.cpp',
+  'cli/predict.cpp',
   'cli/output_relay.cpp', 'cli/report.cpp', 'cli/run.cpp', 'cli/shuffle.cpp',
   dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)
 

@@ -44,5 +44,6 @@ std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> kernels_command();
 std::unique_ptr<Command> machine_command();
 std::unique_ptr<Command> place_command();
+std::unique_ptr<Command> predict_command();
 
 }  // namespace spmvlab

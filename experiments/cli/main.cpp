@@ -31,8 +31,9 @@ int dispatch(int argc, char** argv) {
       "SPMVLAB_ISA=avx512|avx2|portable caps the instruction set.");
   std::map<std::string, std::unique_ptr<Command>> commands;
   std::vector<std::string> names;
-  for (const auto make : {run_command, bench_command, report_command, multiply_command, power_command, shuffle_command,
-                          job_command, info_command, kernels_command, machine_command, place_command}) {
+  for (const auto make :
+       {run_command, bench_command, report_command, multiply_command, power_command, shuffle_command, job_command,
+        info_command, kernels_command, machine_command, place_command, predict_command}) {
     auto command = make();
     const Usage usage = command->usage();
     CLI::App* parser = app.add_subcommand(usage.name, usage.summary)->footer(usage.notes);

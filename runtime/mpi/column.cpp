@@ -6,18 +6,9 @@ namespace {
 
 class ColumnMapping final : public Mapping {
  public:
-  ColumnMapping(const Communicator& world, const RowBlock& block, const Partition& columns, int64_t vectors)
-      : Mapping(world, columns,
-                block.rows.total() == columns.total() ? columns : Partition::even(block.rows.total(), world.size()),
-                vectors),
-        layout_(words(y_owners)) {
-    mine_ = deal_entries(world, block, y_owners.total(), x_held.size(), [&](int64_t row, int64_t col) {
-      const int owner = x_owners.owner(col);
-      return Destination{owner, row, col - x_owners.edges[owner]};
-    });
+  ColumnMapping(const Communicator& world, const RowBlock& block, const Ownership& ownership, int64_t vectors)
+      : Mapping(world, ownership, vectors), layout_(words(y_owners)), mine_(deal(block, ownership)) {
     world.agree([&] { partial_y_ = Buffer<double>(words(y_owners.total())); });
-    for (int peer = 0; peer < world.size(); ++peer)
-      bytes_to[peer] = peer == world.rank() ? 0 : 8 * vectors * y_owners.of(peer).size();
     buffer_words = partial_y_.size();
     theory_words =
         static_cast<double>(vectors * x_owners.total()) / world.size() + static_cast<double>(partial_y_.size());
@@ -42,9 +33,9 @@ class ColumnMapping final : public Mapping {
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_column_mapping(const Communicator& world, const RowBlock& block, const Shares& shares) {
-  return std::make_unique<ColumnMapping>(world, block, cut_blocks(world, block, Along::columns, shares),
-                                         shares.vectors);
+std::unique_ptr<Mapping> make_column_mapping(const Communicator& world, const RowBlock& block,
+                                             const Ownership& ownership, int64_t vectors) {
+  return std::make_unique<ColumnMapping>(world, block, ownership, vectors);
 }
 
 }  // namespace spmvlab

@@ -16,8 +16,8 @@ bool consecutive(const std::vector<Index>& ascending) {
 
 class HaloMapping final : public Mapping {
  public:
-  HaloMapping(const Communicator& world, const RowBlock& block, int64_t vectors)
-      : Mapping(world, block.cols, block.rows, vectors) {
+  HaloMapping(const Communicator& world, const RowBlock& block, const Ownership& ownership, int64_t vectors)
+      : Mapping(world, ownership, vectors) {
     world.agree([&] {
       if (x_held.size() > kMaxDimension)
         throw Unsuitable("a rank would hold 2^31 or more entries of x; use more ranks");
@@ -27,10 +27,10 @@ class HaloMapping final : public Mapping {
         remote_y_ = Buffer<double>(vectors * split_.remote.rows);
     });
     std::vector<std::vector<int32_t>> wanted(world.size());
-    for (const int64_t ghost : std::exchange(split_.ghosts, {})) {
-      const int owner = x_owners.owner(ghost);
-      wanted[owner].push_back(static_cast<int32_t>(ghost - x_owners.edges[owner]));
-    }
+    for_each_owner(std::exchange(split_.ghosts, {}), x_owners, [&](int owner, std::span<const int64_t> ghosts) {
+      wanted[owner].reserve(ghosts.size());
+      for (const int64_t ghost : ghosts) wanted[owner].push_back(static_cast<int32_t>(ghost - x_owners.edges[owner]));
+    });
     plan_messages(wanted, world.exchange(wanted));
     buffer_words = packed_.size() + ghost_x_.size() + remote_y_.size();
     theory_words += static_cast<double>(ghost_x_.size());
@@ -147,8 +147,9 @@ class HaloMapping final : public Mapping {
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares& shares) {
-  return std::make_unique<HaloMapping>(world, block, shares.vectors);
+std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Ownership& ownership,
+                                           int64_t vectors) {
+  return std::make_unique<HaloMapping>(world, block, ownership, vectors);
 }
 
 }  // namespace spmvlab

@@ -15,7 +15,7 @@ struct MappingKind {
 class Alone final : public Mapping {
  public:
   Alone(const Communicator& world, const RowBlock& block, int64_t vectors)
-      : Mapping(world, block.cols, block.rows, vectors), block_(block) {}
+      : Mapping(world, Ownership::of_rows(block.rows, block.cols.total()), vectors), block_(block) {}
 
   std::vector<CsrView> parts() const override { return {block_.view()}; }
   void multiply(const Operators& operators, double alpha, const double* x, double* y, PhaseClock& clock) override {
@@ -29,12 +29,20 @@ class Alone final : public Mapping {
 
 }  // namespace
 
-Mapping::Mapping(const Communicator& world, const Partition& x, const Partition& y, int64_t vectors)
-    : VectorLayout{x, y, x.of(world.rank()), y.of(world.rank())},
+Mapping::Mapping(const Communicator& world, const Ownership& ownership, int64_t vectors)
+    : VectorLayout{ownership.x_owners, ownership.y_owners, ownership.x_owners.of(world.rank()),
+                   ownership.y_owners.of(world.rank())},
       bytes_to(world.size()),
       theory_words(static_cast<double>(vectors * (x_owners.total() + y_owners.total())) / world.size()),
       world_(world),
-      vectors_(vectors) {}
+      vectors_(vectors) {
+  for (int peer = 0; peer < world.size(); ++peer) bytes_to[peer] = vectors * ownership.bytes(world.rank(), peer);
+}
+
+Csr Mapping::deal(const RowBlock& block, const Ownership& ownership) const {
+  return deal_entries(world_, block, ownership.rows_of(world_.rank()).size(), ownership.cols_of(world_.rank()).size(),
+                      [&](int64_t row, int64_t col) { return ownership.place(row, col); });
+}
 
 MessageLayout Mapping::words(Partition shares) const {
   for (int64_t& edge : shares.edges) edge *= vectors_;
@@ -52,18 +60,14 @@ std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicato
   const int64_t longest = name == "halo" ? block.cols.largest() : std::max(block.rows.total(), block.cols.total());
   if (shares.vectors > 1 && longest * shares.vectors > kMaxDimension)
     throw Agreed<Unsuitable>("a message could hold 2^31 or more words; use fewer vectors");
-  return find_named("mapping", name, kinds).make(world, block, shares);
+  Cutter cutter = make_cutter(world, block);
+  return find_named("mapping", name, kinds)
+      .make(world, block, Ownership::of(name, block.rows, cutter, shares), shares.vectors);
 }
 
 Partition cut_blocks(const Communicator& world, const RowBlock& block, Along along, const Shares& shares) {
-  const int64_t count = (along == Along::rows ? block.rows : block.cols).total();
-  if (!shares.by_entries) return Partition::even(count, static_cast<int>(shares.weights.size()));
-  if (along == Along::rows) return balance_rows(world, block, shares.weights);
-  // Counting by buckets keeps this far below the size of x.
-  const int64_t bucket_size = count / (1 << 16) + 1;
-  std::vector<int64_t> buckets(ceil_div(count, bucket_size));
-  for (const int32_t col : block.own.csr.col) ++buckets[block.own.column(col) / bucket_size];
-  return balance_buckets(world.sum(std::move(buckets)), bucket_size, count, shares.weights);
+  Cutter cutter = make_cutter(world, block);
+  return along == Along::rows ? cutter.rows(shares) : cutter.columns(shares);
 }
 
 }  // namespace spmvlab

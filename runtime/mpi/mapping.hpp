@@ -12,13 +12,6 @@ namespace spmvlab {
 
 using Operators = std::vector<Prepared>;
 
-/// How much of the product each rank should get.
-struct Shares {
-  bool by_entries;  ///< else equally many rows and columns
-  std::vector<double> weights;
-  int64_t vectors = 1;  ///< x and y have this many words for each index, side by side
-};
-
 /// Where x and y are.
 struct VectorLayout {
   Partition x_owners;  ///< the one rank that answers for each entry
@@ -44,8 +37,11 @@ class Mapping : public VectorLayout {
   Traffic traffic;          ///< through memory, by packing and receiving
 
  protected:
-  /// Sets the owners, and that each rank holds what it owns.
-  Mapping(const Communicator& world, const Partition& x, const Partition& y, int64_t vectors);
+  /// Sets the owners, what their collectives send, and that each rank holds what it owns.
+  Mapping(const Communicator& world, const Ownership& ownership, int64_t vectors);
+
+  /// The entries that `ownership` gives this rank. Collective.
+  Csr deal(const RowBlock& block, const Ownership& ownership) const;
 
   /// The local product with one of `parts`.
   void apply(const Prepared& prepared, const CsrView& part, const Product& product, const Poll& poll = {}) {
@@ -66,12 +62,16 @@ class Mapping : public VectorLayout {
 std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicator& world, const RowBlock& block,
                                       const Shares& shares);
 
-std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
-std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
-std::unique_ptr<Mapping> make_column_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+std::unique_ptr<Mapping> make_halo_mapping(const Communicator& world, const RowBlock& block, const Ownership& ownership,
+                                           int64_t vectors);
+std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Ownership& ownership,
+                                          int64_t vectors);
+std::unique_ptr<Mapping> make_column_mapping(const Communicator& world, const RowBlock& block,
+                                             const Ownership& ownership, int64_t vectors);
 std::unique_ptr<Mapping> make_checkerboard_mapping(const Communicator& world, const RowBlock& block,
-                                                   const Shares& shares);
-std::unique_ptr<Mapping> make_arbitrary_mapping(const Communicator& world, const RowBlock& block, const Shares& shares);
+                                                   const Ownership& ownership, int64_t vectors);
+std::unique_ptr<Mapping> make_arbitrary_mapping(const Communicator& world, const RowBlock& block,
+                                                const Ownership& ownership, int64_t vectors);
 
 enum class Along { rows, columns };
 

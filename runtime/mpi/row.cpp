@@ -6,11 +6,9 @@ namespace {
 
 class RowMapping final : public Mapping {
  public:
-  RowMapping(const Communicator& world, const RowBlock& block, int64_t vectors)
-      : Mapping(world, block.cols, block.rows, vectors), block_(block), layout_(words(block.cols)) {
+  RowMapping(const Communicator& world, const RowBlock& block, const Ownership& ownership, int64_t vectors)
+      : Mapping(world, ownership, vectors), block_(block), layout_(words(block.cols)) {
     world.agree([&] { whole_x_ = Buffer<double>(words(x_owners.total())); });
-    for (int peer = 0; peer < world.size(); ++peer)
-      bytes_to[peer] = peer == world.rank() ? 0 : 8 * vectors * x_held.size();
     buffer_words = whole_x_.size();
     theory_words =
         static_cast<double>(whole_x_.size()) + static_cast<double>(vectors * y_owners.total()) / world.size();
@@ -35,8 +33,9 @@ class RowMapping final : public Mapping {
 
 }  // namespace
 
-std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Shares& shares) {
-  return std::make_unique<RowMapping>(world, block, shares.vectors);
+std::unique_ptr<Mapping> make_row_mapping(const Communicator& world, const RowBlock& block, const Ownership& ownership,
+                                          int64_t vectors) {
+  return std::make_unique<RowMapping>(world, block, ownership, vectors);
 }
 
 }  // namespace spmvlab

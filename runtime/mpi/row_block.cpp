@@ -14,17 +14,13 @@ Partition all_on_root(int64_t count, int ranks) {
   return partition;
 }
 
-Partition x_beside(const Partition& rows, int64_t cols) {
-  return rows.total() == cols ? rows : Partition::even(cols, rows.ranks());
-}
-
 }  // namespace
 
 RowBlock load_rows(const Communicator& world, const Source& source, const std::string& loading) {
   const Shape shape = source.shape();
   RowBlock block;
   block.rows = (loading == "root" ? all_on_root : Partition::even)(shape.rows, world.size());
-  block.cols = x_beside(block.rows, shape.cols);
+  block.cols = owners_beside(block.rows, shape.cols);
   const Readers readers{world.rank(), world.size(), [&](int64_t value) { return world.sum(value); },
                         [&](const std::vector<std::vector<Entry>>& lists) { return world.exchange(lists); }};
   world.agree([&] {
@@ -35,14 +31,20 @@ RowBlock load_rows(const Communicator& world, const Source& source, const std::s
   return block;
 }
 
+Cutter make_cutter(const Communicator& world, const RowBlock& block) {
+  return {block.own,
+          {block.rows.total(), block.cols.total(), block.total_nnz},
+          world.partition(block.own.csr.nnz()).of(world.rank()).begin,
+          [&world](std::vector<int64_t> values) { return world.sum(std::move(values)); }};
+}
+
 Partition balance_rows(const Communicator& world, const RowBlock& block, const std::vector<double>& weights) {
-  const int64_t before = world.partition(block.own.csr.nnz()).of(world.rank()).begin;
-  return {world.sum(rows_before_edges(block.view(), before, {weighted_edges(block.total_nnz, weights)}))};
+  return make_cutter(world, block).rows({true, weights});
 }
 
 RowBlock move_rows(const Communicator& world, const RowBlock& block, const Partition& rows) {
   const Csr& old = block.own.csr;
-  RowBlock moved{{}, rows, x_beside(rows, block.cols.total()), block.total_nnz};
+  RowBlock moved{{}, rows, owners_beside(rows, block.cols.total()), block.total_nnz};
   Csr& csr = moved.own.csr;
   Buffer<int64_t> lengths;
   world.agree([&] {
@@ -85,18 +87,15 @@ RowBlock cut_graph(const Communicator& world, const RowBlock& block) {
   }
   MPI_Bcast(part.data(), static_cast<int>(n), MPI_INT32_T, 0, world.handle());
 
-  std::vector<int64_t> sizes(world.size());
-  std::vector<int32_t> place(n);
+  const PartNumbering numbering(part, world.size());
   RowBlock cut;
-  for (int64_t row = 0; row < n; ++row) {
-    place[row] = static_cast<int32_t>(sizes[part[row]]++);
+  for (int64_t row = 0; row < n; ++row)
     if (part[row] == world.rank()) cut.original.push_back(row);
-  }
-  cut.rows = cut.cols = Partition::of_sizes(sizes);
+  cut.rows = cut.cols = numbering.shares;
   cut.renumbered = true;
   cut.total_nnz = block.total_nnz;
-  cut.own.csr = deal_entries(world, block, sizes[world.rank()], n, [&](int64_t row, int64_t col) {
-    return Destination{part[row], place[row], cut.cols.edges[part[col]] + place[col]};
+  cut.own.csr = deal_entries(world, block, std::ssize(cut.original), n, [&](int64_t row, int64_t col) {
+    return Destination{part[row], numbering.number[row] - cut.rows.edges[part[row]], numbering.number[col]};
   });
   return cut;
 }

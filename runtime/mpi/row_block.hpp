@@ -3,7 +3,7 @@
 #include <string>
 
 #include "runtime/mpi/communicator.hpp"
-#include "runtime/sources/source.hpp"
+#include "runtime/plan/ownership.hpp"
 
 namespace spmvlab {
 
@@ -22,6 +22,9 @@ struct RowBlock {
 /// With `parallel` loading each rank reads or generates an even share of the rows; with `root`, rank 0 has them all.
 RowBlock load_rows(const Communicator& world, const Source& source, const std::string& loading);
 
+/// `world` and `block` must outlive it.
+Cutter make_cutter(const Communicator& world, const RowBlock& block);
+
 /// The rows that give the ranks entries in proportion to `weights`.
 Partition balance_rows(const Communicator& world, const RowBlock& block, const std::vector<double>& weights);
 
@@ -29,13 +32,6 @@ RowBlock move_rows(const Communicator& world, const RowBlock& block, const Parti
 
 /// A square matrix, renumbered so that each rank's rows are a part of its graph. Every rank learns the whole numbering.
 RowBlock cut_graph(const Communicator& world, const RowBlock& block);
-
-/// Where an entry goes, and its place in that rank's own matrix.
-struct Destination {
-  int rank;
-  int64_t row;
-  int64_t col;
-};
 
 /// Sends every entry to `route(row, col)`, and returns this rank's matrix, of the size that it gives.
 Csr deal_entries(const Communicator& world, const RowBlock& block, int64_t rows, int64_t cols,

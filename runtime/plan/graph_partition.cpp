@@ -60,4 +60,24 @@ std::vector<int32_t> partition_graph(const CsrView& a, int parts) {
   return {part.begin(), part.end()};
 }
 
+PartNumbering::PartNumbering(const std::vector<int32_t>& part, int parts) : number(part.size()) {
+  std::vector<int64_t> sizes(parts);
+  for (size_t vertex = 0; vertex < part.size(); ++vertex) number[vertex] = static_cast<int32_t>(sizes[part[vertex]]++);
+  shares = Partition::of_sizes(sizes);
+  for (size_t vertex = 0; vertex < part.size(); ++vertex)
+    number[vertex] += static_cast<int32_t>(shares.edges[part[vertex]]);
+}
+
+Csr PartNumbering::pattern_of(const CsrView& a) const {
+  Csr b(a.rows, a.cols, a.nnz());
+  for (int64_t row = 0; row < a.rows; ++row) b.start[number[row] + 1] = a.length(row);
+  std::partial_sum(b.start.begin(), b.start.end(), b.start.begin());
+  for (int64_t row = 0; row < a.rows; ++row)
+    std::transform(a.col + a.start[row], a.col + a.start[row + 1], b.col.data() + b.start[number[row]],
+                   [&](int32_t col) { return number[col]; });
+  std::ranges::fill(b.val, 1);
+  sort_and_merge(b);
+  return b;
+}
+
 }  // namespace spmvlab

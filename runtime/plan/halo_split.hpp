@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "runtime/plan/partition.hpp"
 #include "runtime/sources/rows.hpp"
 
 namespace spmvlab {
@@ -15,5 +17,15 @@ struct HaloSplit {
 };
 
 HaloSplit split_halo(const Rows& block, Range own_columns);
+
+/// A halo's messages: calls `use(owner, run)` for each rank that owns some of the ascending `ghosts`.
+template <class Use>
+void for_each_owner(std::span<const int64_t> ghosts, const Partition& x_owners, const Use& use) {
+  for (size_t first = 0, end = 0; first < ghosts.size(); first = end) {
+    const int owner = x_owners.owner(ghosts[first]);
+    while (end < ghosts.size() && ghosts[end] < x_owners.edges[owner + 1]) ++end;
+    use(owner, ghosts.subspan(first, end - first));
+  }
+}
 
 }  // namespace spmvlab

@@ -16,5 +16,11 @@ endif
 test('cli',
   executable('test-cli', 'commands_test.cpp', 'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
     'gemm_test.cpp', 'shuffle_test.cpp',
+    'predict_test.cpp',
     cpp_args: cli_arguments, dependencies: [test_support, experiments], kwargs: test_program),
   depends: cli_needs, is_parallel: false, kwargs: test_run)
+
+test('prediction',
+  executable('test-prediction', '../analysis/prediction/prediction_test.cpp', '../runtime/plan/census_test.cpp',
+    dependencies: [test_support, prediction], kwargs: test_program),
+  kwargs: test_run)
