@@ -71,20 +71,27 @@ RankSpeed::RankSpeed(const MachineFile& machine, int ranks_on_node, int threads,
   entries_per_second_ = share(one.flops_per_second, all.flops_per_second, threads) / (4 * machine.lanes);
 }
 
-const RankSpeed::Level& RankSpeed::level_holding(double bytes) const {
-  return *std::ranges::find_if(levels_, [&](const Level& level) { return bytes <= level.bytes; });
+double RankSpeed::reload_seconds(double x_bytes, double working_set) const {
+  double seconds = 0;
+  double inner_share = 0;
+  for (const Level& level : levels_) {
+    // A matrix that streams through a cache leaves x about half of it.
+    const double share = working_set <= level.bytes ? 1 : std::min(1.0, level.bytes / 2 / x_bytes);
+    if (&level != levels_.data()) seconds += std::max(0.0, share - inner_share) * kLineBytes / level.bytes_per_second;
+    inner_share = std::max(inner_share, share);
+  }
+  return seconds;
 }
 
 double RankSpeed::seconds(const PartSize& part, double working_set) const {
   if (measured_bytes_per_second_) return moved_bytes(part) / *measured_bytes_per_second_;
-  const double streaming = moved_bytes(part) / level_holding(working_set).bytes_per_second;
+  const Level& level = *std::ranges::find_if(levels_, [&](const Level& each) { return working_set <= each.bytes; });
+  const double streaming = moved_bytes(part) / level.bytes_per_second;
   const double issuing = (part.nnz + kEntriesForRow * part.rows) / entries_per_second_;
   const double mispredicting =
       kEntriesForUnevenRow * irregularity_.uneven_rows * std::min(part.rows, part.nnz) / entries_per_second_;
-  // The matrix streams through the same caches, and leaves x about half of each.
-  const Level& of_x = level_holding(std::min(2 * 8.0 * part.cols, working_set));
   const double reloading =
-      &of_x == levels_.data() ? 0 : kLineBytes * irregularity_.scattered_entries * part.nnz / of_x.bytes_per_second;
+      irregularity_.scattered_entries * part.nnz * reload_seconds(8.0 * std::max<int64_t>(part.cols, 1), working_set);
   return std::max(streaming, issuing) + mispredicting + reloading;
 }
 

@@ -40,7 +40,8 @@ class RankSpeed {
     double bytes_per_second;
   };
 
-  const Level& level_holding(double bytes) const;
+  /// The mean time to fetch a random line of `x_bytes`, beyond that of the innermost cache.
+  double reload_seconds(double x_bytes, double working_set) const;
 
   Irregularity irregularity_;
   std::vector<Level> levels_;  ///< innermost first; the last holds anything

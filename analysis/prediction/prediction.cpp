@@ -10,11 +10,19 @@
 namespace spmvlab::prediction {
 namespace {
 
-RankSpeed speed_on(const Scenario& scenario, const CsrView& a, int ranks) {
+RankSpeed speed_on(const Prediction& prediction, int ranks, Irregularity irregularity) {
+  const Scenario& scenario = prediction.scenario;
   std::optional<double> measured;
   // By bytes and not by flops, since some mappings leave a rank many rows and few entries.
-  if (scenario.gflops) measured = moved_bytes({a.rows, a.cols, a.nnz()}) * *scenario.gflops * 1e9 / (2.0 * a.nnz());
-  return {scenario.machine, std::min(ranks, scenario.ranks_per_node), scenario.threads, Irregularity::of(a), measured};
+  if (scenario.gflops) measured = moved_bytes(prediction.size) * *scenario.gflops * 1e9 / (2.0 * prediction.size.nnz);
+  return {scenario.machine, std::min(ranks, scenario.ranks_per_node), scenario.threads, irregularity, measured};
+}
+
+/// Cutting rows of scattered entries leaves pieces of uneven length.
+Irregularity under(const Ownership& ownership, Irregularity whole) {
+  if (ownership.grid.cols > 1 || (ownership.exchange == Ownership::Exchange::halo && ownership.ranks() > 1))
+    whole.uneven_rows = std::max(whole.uneven_rows, whole.scattered_entries);
+  return whole;
 }
 
 Point predict_point(const CsrView& a, const Ownership& ownership, const Scenario& scenario, const RankSpeed& speed) {
@@ -35,23 +43,23 @@ Point predict_point(const CsrView& a, const Ownership& ownership, const Scenario
   return point;
 }
 
-void add_points(Prediction& prediction, const CsrView& a, Cutter& cutter, int ranks) {
+void add_points(Prediction& prediction, const CsrView& a, Cutter& cutter, Irregularity irregularity, int ranks) {
   const Scenario& scenario = prediction.scenario;
   const Shares shares{scenario.partition != "rows", std::vector<double>(ranks, 1)};
   Partition rows = cutter.rows(shares);
+  const PartSize& whole = prediction.size;
+  const double alone = speed_on(prediction, 1, irregularity).seconds(whole, resident_bytes(whole));
   std::optional<Csr> renumbered;
   if (scenario.partition == "graph" && ranks > 1) {
     const PartNumbering numbering(partition_graph(a, ranks), ranks);
     rows = numbering.shares;
     renumbered = numbering.pattern_of(a);
+    irregularity = Irregularity::of(renumbered->view());
   }
-  const PartSize& whole = prediction.size;
-  const double alone = speed_on(scenario, a, 1).seconds(whole, resident_bytes(whole));
-  const CsrView dealt = renumbered ? renumbered->view() : a;
-  const RankSpeed speed = speed_on(scenario, dealt, ranks);
   for (auto& [mapping, points] : prediction.curves) {
-    Point& point =
-        points.emplace_back(predict_point(dealt, Ownership::of(mapping, rows, cutter, shares), scenario, speed));
+    const Ownership ownership = Ownership::of(mapping, rows, cutter, shares);
+    const RankSpeed speed = speed_on(prediction, ranks, under(ownership, irregularity));
+    Point& point = points.emplace_back(predict_point(renumbered ? renumbered->view() : a, ownership, scenario, speed));
     point.efficiency = alone / (ranks * point.seconds);
   }
 }
@@ -97,7 +105,8 @@ Prediction predict(const Source& source, const Scenario& scenario) {
   prediction.size = {whole.csr.rows, whole.csr.cols, whole.csr.nnz()};
   if (prediction.size.nnz == 0) throw InputError(source.name() + ": it has no entries, so there is nothing to predict");
   Cutter cutter(whole);
-  for (const int ranks : scenario.ranks) add_points(prediction, whole.csr.view(), cutter, ranks);
+  const Irregularity irregularity = Irregularity::of(whole.csr.view());
+  for (const int ranks : scenario.ranks) add_points(prediction, whole.csr.view(), cutter, irregularity, ranks);
 
   const auto checkerboard = std::ranges::find(prediction.curves, "checkerboard", &Curve::mapping);
   for (const Curve& curve : prediction.curves)

@@ -67,7 +67,7 @@ TEST(RankSpeed, PaysForUnevenRowsAndScatteredColumns) {
   };
   EXPECT_NEAR(extra({0.5, 0}, 1000), 5000 / 1e9, 1e-12);
   EXPECT_EQ(extra({0, 0.5}, 1000), 0);
-  EXPECT_NEAR(extra({0, 0.5}, 1'000'000), 64 * 5000 / 10e9, 1e-12);
+  EXPECT_NEAR(extra({0, 0.5}, 250'000), 0.75 * 64 * 5000 / 10e9, 1e-12);
 }
 
 TEST(RankSpeed, OnUnlikeCoresIsThatOfTheSlowestInUse) {
