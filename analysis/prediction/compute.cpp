@@ -92,7 +92,8 @@ double RankSpeed::seconds(const PartSize& part, double working_set) const {
       kEntriesForUnevenRow * irregularity_.uneven_rows * std::min(part.rows, part.nnz) / entries_per_second_;
   const double reloading =
       irregularity_.scattered_entries * part.nnz * reload_seconds(8.0 * std::max<int64_t>(part.cols, 1), working_set);
-  return std::max(streaming, issuing) + mispredicting + reloading;
+  // A scalar loop keeps too few loads in flight to hide all of the one behind the other.
+  return std::max(streaming, issuing) + std::min(streaming, issuing) / 2 + mispredicting + reloading;
 }
 
 }  // namespace spmvlab::prediction

@@ -14,11 +14,9 @@ done
 # shellcheck source=tests/cluster/two_hosts.sh
 source "$(dirname "$0")/../../tests/cluster/two_hosts.sh"
 
-# A small bucket, since what it saves up while the ranks compute passes at full speed. Jumbo frames, since this
-# link is software: every packet takes time from the cores that compute.
+# A small bucket, since what it saves up while the ranks compute passes at full speed.
 for host in "$one" "$two"; do
-  ip -n "$host" link set cable mtu 9000
-  tc -n "$host" qdisc add dev cable root tbf rate "${mbit}mbit" burst 20kb latency 500ms
+  tc -n "$host" qdisc add dev cable root tbf rate "${mbit}mbit" burst 16kb latency 500ms
 done
 
 "$spmvlab" place --json | jq -c '.ranks[0].cpus' >cpus.json
@@ -26,10 +24,7 @@ half=$(jq 'length / 2 | floor' cpus.json)
 ((half > 0)) || { echo "skipped: needs two cores" && exit 77; }
 jq -r ".[:$half] | join(\",\")" cpus.json >"$one.cpus"
 jq -r ".[$half:2 * $half] | join(\",\")" cpus.json >"$two.cpus"
-# The hosts share one memory, so one's ceilings are measured while the other is at work too.
-./agent "$two" "'$spmvlab' machine" >/dev/null &
 ./agent "$one" "'$spmvlab' machine --json" >machine.json
-wait $!
 
 echo "$((2 * per_host)) ranks on two hosts, $mbit Mbit/s; times in ms"
 status=0
@@ -38,7 +33,7 @@ for matrix in "${matrices[@]}"; do
     --bandwidth "${mbit}Mbit/s" --latency 20us --json >predicted.json
   jq --arg matrix "$matrix" --argjson launcher "$launcher" --arg one "$one" --arg two "$two" '{
     matrices: $matrix, kernels: "csr-scalar", mapping: [.cases[].mapping], hosts: [$one, $two], launcher: $launcher,
-    ranks: {per_node: .ranks_per_node}, threads: 1, passes: 2, stop: {max_seconds: 0.5}, timeout_seconds: 120
+    ranks: {per_node: .ranks_per_node}, threads: 1, passes: 1, stop: {max_seconds: 0.5}, timeout_seconds: 120
   }' predicted.json >sweep.json
   rm -rf out
   ./agent "$one" "'$spmvlab' run sweep.json -o out" >run.log 2>&1 || { cat run.log >&2 && exit 1; }

@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 /// Four cores, each with 1 MB of cache of its own. One reads memory at 10 GB/s, and all together at 20.
-MachineFile four_cores(double gflops_of_one = 1e6) {
+MachineFile four_cores(double gflops_of_one = 1e30) {
   MachineFile machine;
   for (int cpu = 0; cpu < 4; ++cpu) {
     machine.node.cores.push_back({.cpus = {cpu}});
@@ -49,8 +49,8 @@ TEST(RankSpeed, FollowsTheLevelTheNeighboursAndTheCore) {
   EXPECT_DOUBLE_EQ(RankSpeed(four_cores(), 4, 1).seconds(part, 2e6), kBytes / 5e9);
   EXPECT_DOUBLE_EQ(RankSpeed(four_cores(), 4, 1).seconds(part, 1e6), kBytes / 50e9);
   EXPECT_DOUBLE_EQ(RankSpeed(four_cores(), 2, 2).seconds(part, 2e6), kBytes / 100e9);
-  EXPECT_DOUBLE_EQ(RankSpeed(four_cores(16), 4, 1).seconds(part, 1e6), 12'000 / 1e9);
-  EXPECT_DOUBLE_EQ(RankSpeed(four_cores(16), 8, 1).seconds(part, 1e5), 12'000 / 0.5e9);
+  EXPECT_DOUBLE_EQ(RankSpeed(four_cores(16), 4, 1).seconds(part, 1e6), 12'000 / 1e9 + kBytes / 50e9 / 2);
+  EXPECT_DOUBLE_EQ(RankSpeed(four_cores(16), 8, 1).seconds(part, 1e5), 12'000 / 0.5e9 + kBytes / 25e9 / 2);
 }
 
 TEST(RankSpeed, PaysForUnevenRowsAndScatteredColumns) {
@@ -73,7 +73,7 @@ TEST(RankSpeed, PaysForUnevenRowsAndScatteredColumns) {
 TEST(RankSpeed, OnUnlikeCoresIsThatOfTheSlowestInUse) {
   MachineFile machine = four_cores();
   machine.node.cores[3].kind = 1;
-  machine.one_core.push_back({1e15, {{"memory", 1e9}}});
+  machine.one_core.push_back({1e39, {{"memory", 1e9}}});
   const PartSize part{0, 0, 1000};
   EXPECT_DOUBLE_EQ(RankSpeed(machine, 3, 1).seconds(part, 1), 12'000 / 50e9);
   EXPECT_DOUBLE_EQ(RankSpeed(machine, 4, 1).seconds(part, 1), 12'000 / 1e9);
