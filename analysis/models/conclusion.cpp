@@ -31,6 +31,7 @@ void pool_samples(Record& record, const std::vector<Record>& passes) {
     append(record.seconds.samples, samples.emplace_back(pass.seconds.samples));
     append(record.roofline.probe_samples, pass.roofline.probe_samples);
     append(record.roofline.core_samples, pass.roofline.core_samples);
+    append(record.roofline.team_samples, pass.roofline.team_samples);
     disturbance.steal_share = std::max(disturbance.steal_share, pass.disturbance.steal_share);
     if (disturbance.migrations) *disturbance.migrations += pass.disturbance.migrations.value_or(0);
   }

@@ -30,7 +30,7 @@ void find_binding_level(Record& record, double flops) {
   };
   // The counters see main memory alone, which says nothing about a case that runs from a cache.
   if (record.traffic.level == "memory") take("measured", record.intensity.measured);
-  take("simulated", record.intensity.simulated);
+  if (record.traffic.level != "L1") take("simulated", record.intensity.simulated);
   take("format", record.intensity.format);
   roofline.level = record.traffic.level;
   if (roofline.probe_samples.empty()) return;

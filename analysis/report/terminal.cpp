@@ -30,19 +30,6 @@ std::string aligned_line(const std::vector<Cell>& row, std::string Cell::* part,
   return line.erase(line.find_last_not_of(' ') + 1) + '\n';
 }
 
-std::string aligned(const Table& table) {
-  if (table.empty()) return "";
-  std::vector<size_t> widths(table[0].size());
-  for (const auto& row : table) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max({widths[column], characters(row[column].heading), characters(row[column].text)});
-    }
-  }
-  std::string text = aligned_line(table[0], &Cell::heading, widths);
-  for (const auto& row : table) text += aligned_line(row, &Cell::text, widths);
-  return text;
-}
-
 std::string wrapped(const std::string& sentence) {
   if (sentence.empty()) return "";
   std::istringstream words(one_line(sentence));
@@ -74,6 +61,19 @@ std::string group_text(const Group& group) {
 
 }  // namespace
 
+std::string aligned(const Table& table) {
+  if (table.empty()) return "";
+  std::vector<size_t> widths(table[0].size());
+  for (const auto& row : table) {
+    for (size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max({widths[column], characters(row[column].heading), characters(row[column].text)});
+    }
+  }
+  std::string text = aligned_line(table[0], &Cell::heading, widths);
+  for (const auto& row : table) text += aligned_line(row, &Cell::text, widths);
+  return text;
+}
+
 std::string results_table(const std::vector<Record>& records) {
   if (records.empty()) return "No records.\n";
   const auto groups = group_records(records);
@@ -85,6 +85,12 @@ std::string results_table(const std::vector<Record>& records) {
     blocks.push_back(one_line(races[0].title(races.size() == 1)) + '\n' + aligned(race_table(races)));
     blocks.push_back(aligned(race_summary_table(races)));
   }
+  std::vector<std::string> complaints;
+  for (const Record& record : records)
+    if (const auto& [status, reason] = std::tie(record.counters.status, record.counters.reason);
+        reason && (status == "measured" || status == "untrusted"))
+      add_once(complaints, fmt::format("Counters ({}): {}", status, one_line(*reason)));
+  if (!complaints.empty()) blocks.push_back(listed(complaints, 2) + '\n');
   return join(blocks, "\n");
 }
 

@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/results/record.hpp"
+#include "analysis/report/tables.hpp"
 
 namespace spmvlab {
+
+/// In columns, under their headings.
+std::string aligned(const report::Table& table);
 
 /// For each matrix its cases, fastest first, and a verdict; then the ratios to the best peer, if there are peers.
 /// Usual names fit 120 columns.

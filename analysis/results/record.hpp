@@ -97,6 +97,7 @@ struct Record {
     Measured gbytes_per_second;         ///< and its bandwidth
     std::vector<double> probe_samples;  ///< GB/s of the level that holds the working set, in each of the case's rounds
     std::vector<double> core_samples;   ///< 10^9 indexed loads a second from L1 on the slowest thread, likewise
+    std::vector<double> team_samples;   ///< the seconds in which all threads and ranks meet, likewise
     Measured peak_gflops;
     std::vector<Ceiling> ceilings;  ///< read bandwidth of every level on this layout's cores, innermost first
     std::vector<Kind> kinds;        ///< the same for each kind; the figures above are their sums

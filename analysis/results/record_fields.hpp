@@ -117,6 +117,7 @@ void for_each_field(MaybeConst<Record::Roofline> auto& roofline, auto&& visit) {
   visit("gbytes_per_second", roofline.gbytes_per_second);
   visit("probe_samples", roofline.probe_samples);
   visit("core_samples", roofline.core_samples);
+  visit("team_samples", roofline.team_samples);
   visit("peak_gflops", roofline.peak_gflops);
   visit("ceilings", roofline.ceilings);
   visit("kinds", roofline.kinds);

@@ -36,6 +36,7 @@ class Command {
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> multiply_command();
 std::unique_ptr<Command> power_command();
 std::unique_ptr<Command> shuffle_command();

@@ -1,6 +1,7 @@
 #include "experiments/worker/crew.hpp"
 
 #include "analysis/results/record_json.hpp"
+#include "kernels/core/parallel.hpp"
 #include "runtime/machine/binding.hpp"
 #include "runtime/machine/placement.hpp"
 
@@ -34,6 +35,11 @@ Stopwatch Crew::stopwatch() const {
     world.barrier();
     return world.max(time_here(step, repeats));
   };
+}
+
+void Crew::meet() const {
+  for_each_part(omp_get_max_threads(), [](int) {});
+  world.barrier();
 }
 
 std::vector<int> Crew::cpus_in_use(const std::vector<int>& mine) const {

@@ -30,6 +30,8 @@ struct Crew {
 
   /// Times a step from a barrier to the end of the slowest rank.
   Stopwatch stopwatch() const;
+  /// Starts and ends a team, and waits for all ranks. Collective.
+  void meet() const;
   /// The CPU of every thread on this node, given those of this rank. Collective.
   std::vector<int> cpus_in_use(const std::vector<int>& mine) const;
   /// Where each rank's threads run now. Collective.

@@ -134,7 +134,8 @@ class Pass {
       contenders.push_back(sweeps.at(shape).contender(false));
     }
     Probe loads = Probes::loads();
-    if (!crew_.oversubscribed) contenders.push_back(loads.contender(false));
+    contenders.push_back(loads.contender(false));
+    contenders.push_back({[&] { crew_.meet(); }, false});
     const auto ticks = [&] { return read_cpu_ticks(std::ifstream("/proc/stat"), crew_.node_cpus); };
     const CpuTicks before = ticks();
     const auto samples = time_in_rounds(contenders, job_.stop, crew_.stopwatch());
@@ -150,6 +151,7 @@ class Pass {
       record.placement = placement;
       record.roofline = ceilings_;
       record.roofline.core_samples = core_samples;
+      record.roofline.team_samples = samples.back();
       record.disturbance = {steal_share, crew_.world.sum(migrations), {}};
       share_among_kinds(crew_, trial->work_of_threads(), record);
       if (traffic.known) {

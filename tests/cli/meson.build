@@ -14,7 +14,8 @@ if likwid.found()
 endif
 
 test('cli',
-  executable('test-cli', 'commands_test.cpp', 'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
+  executable('test-cli', 'commands_test.cpp', 'compare_test.cpp',
+    'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
     'gemm_test.cpp', 'shuffle_test.cpp',
     'predict_test.cpp',
     cpp_args: cli_arguments, dependencies: [test_support, experiments], kwargs: test_program),
