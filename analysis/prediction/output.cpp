@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/report/terminal.hpp"
 #include "analysis/report/text.hpp"
 
 namespace spmvlab::prediction {
@@ -23,17 +24,6 @@ std::string verdict(const Crossover& crossover, const std::vector<int>& ranks) {
                        crossover.rival, with_commas(ranks.back()));
   return fmt::format("Predicted: checkerboard never overtakes {} for good; it is ahead only at {} ranks.",
                      crossover.rival, fmt::join(crossover.ahead_at, ", "));
-}
-
-std::string in_columns(const Table& numbers) {
-  const auto line = [](const std::vector<Cell>& row, std::string Cell::* part) {
-    std::string text;
-    for (const Cell& cell : row) text += fmt::format("  {:>{}}", cell.*part, std::max<size_t>(cell.heading.size(), 10));
-    return text + '\n';
-  };
-  std::string text = line(numbers.front(), &Cell::heading);
-  for (const auto& row : numbers) text += line(row, &Cell::text);
-  return text;
 }
 
 template <class T>
@@ -113,7 +103,7 @@ std::string as_text(const Prediction& prediction) {
   for (const std::string& sentence : assumptions(prediction)) text += "  " + one_line(sentence) + '\n';
   text += fmt::format("{}\n", kColumnsNote);
   for (const Curve& curve : prediction.curves)
-    text += fmt::format("\n{}\n{}", curve.mapping, in_columns(curve_table(curve)));
+    text += fmt::format("\n{}\n{}", curve.mapping, aligned(curve_table(curve)));
   const std::vector<std::string> sentences = findings(prediction);
   return sentences.empty() ? text : fmt::format("{}\n{}\n", text, fmt::join(sentences, "\n"));
 }

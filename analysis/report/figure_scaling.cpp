@@ -45,7 +45,6 @@ struct Panel {
   Plot plot;
   Plot legend;  ///< drawn on its own, since it may be taller than a panel
   double highest = 0;
-  bool superlinear = false;
   bool by_capability = false;
 };
 
@@ -68,7 +67,6 @@ Panel make_panel(const Group& group, const std::vector<Column>& columns, const s
       add_once(ideals, fmt::format("{0} {2}\n{1} {2}\n\n", centre - reach, centre + reach, unit * most));
       points[k] += fmt::format("{} {}\n", place, unit * gain);
       panel.highest = std::max({panel.highest, unit * gain, unit * most});
-      panel.superlinear |= gain > 1.05 * most;
       panel.by_capability |= by_capability;
     }
   }
@@ -135,8 +133,6 @@ Figure scaling_figure(const Group& group, Palette& palette) {
   if (group.orderings().size() > 1) caption += " Each ordering is taken against itself.";
   if (!std::ranges::all_of(group.axes, &Axis::in_series))
     caption += " Each point is the kernel's fastest case on that layout.";
-  if (gain.superlinear)
-    caption += " Points can pass the ideal when a core's share of the data starts to fit in its cache.";
   caption += shown_of(columns.size(), layouts, "layouts, at even steps") + drawn.note;
   return {caption, commands, height, "speed-up and efficiency"};
 }

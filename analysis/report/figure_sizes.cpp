@@ -113,7 +113,8 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
       "2k·nnz flops. A kernel that reads A once follows it, and one that reads A for each vector stays level. "
       "Intensities are {}; a kernel whose traffic is unknown has only a speed.",
       marked_layout(leader),
-      measured ? "from counters where a case streams from memory, and otherwise modelled" : "modelled");
+      measured ? "from counters where a case streams from memory, and otherwise simulated or modelled"
+               : "simulated or modelled");
   figure.caption += shown_of(kMostSeries, lines.names.size(), "kernels: the fastest at the largest k");
   figure.name = "intensity and speed over k";
   return figure;

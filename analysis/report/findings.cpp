@@ -59,8 +59,7 @@ std::string limit_text(const Group& group, const Record& best) {
     case Limit::kCore:
       return fmt::format(
           "The core is its likeliest limit: it reaches {}, but multiplies entries at {} the cores' rate of "
-          "indexed "
-          "loads from L1.",
+          "indexed loads from L1.",
           nearness(best), factor(figure));
     case Limit::kLatency:
       return fmt::format(

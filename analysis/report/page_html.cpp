@@ -179,8 +179,8 @@ std::string Page::render() const {
     svgs = draw_svgs(figures);
   } catch (const std::runtime_error& error) {
     html += element("p", "warning",
-                    fmt::format("The figures are missing: {}\nOnce gnuplot works, spmvlab report draws them from "
-                                "results.jsonl.",
+                    fmt::format("The figures are missing: {}\nOnce gnuplot works, make this page again: for a run, "
+                                "spmvlab report draws them from results.jsonl.",
                                 error.what()));
   }
   std::string before_section = sections_ >= kFewestSectionsForContents ? contents(blocks_) : "";

@@ -36,7 +36,7 @@ DistributedMatrix::DistributedMatrix(const Crew& crew, const Source& source, con
   distribute_seconds = time_here(
       [&] {
         const Partition rows =
-            cut_blocks(world_, block_, Along::rows, {partition != "rows", std::vector<double>(world_.size(), 1)});
+            make_cutter(world_, block_).rows({partition != "rows", std::vector<double>(world_.size(), 1)});
         if (rows != block_.rows) block_ = move_rows(world_, block_, rows);
       },
       1);

@@ -65,9 +65,4 @@ std::unique_ptr<Mapping> make_mapping(const std::string& name, const Communicato
       .make(world, block, Ownership::of(name, block.rows, cutter, shares), shares.vectors);
 }
 
-Partition cut_blocks(const Communicator& world, const RowBlock& block, Along along, const Shares& shares) {
-  Cutter cutter = make_cutter(world, block);
-  return along == Along::rows ? cutter.rows(shares) : cutter.columns(shares);
-}
-
 }  // namespace spmvlab

@@ -73,9 +73,4 @@ std::unique_ptr<Mapping> make_checkerboard_mapping(const Communicator& world, co
 std::unique_ptr<Mapping> make_arbitrary_mapping(const Communicator& world, const RowBlock& block,
                                                 const Ownership& ownership, int64_t vectors);
 
-enum class Along { rows, columns };
-
-/// Blocks of the matrix's rows or columns, one for each of the weights. Collective.
-Partition cut_blocks(const Communicator& world, const RowBlock& block, Along along, const Shares& shares);
-
 }  // namespace spmvlab

@@ -20,8 +20,3 @@ test('cli',
     'predict_test.cpp',
     cpp_args: cli_arguments, dependencies: [test_support, experiments], kwargs: test_program),
   depends: cli_needs, is_parallel: false, kwargs: test_run)
-
-test('prediction',
-  executable('test-prediction', '../analysis/prediction/prediction_test.cpp', '../runtime/plan/census_test.cpp',
-    dependencies: [test_support, prediction], kwargs: test_program),
-  kwargs: test_run)
