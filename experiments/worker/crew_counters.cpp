@@ -51,7 +51,7 @@ class KnownSweep {
 
   void run() {
     const auto sweep = SPMVLAB_KERNEL_FOR(usable_isa(), sweep_memory);
-    for_each_part(threads(), [&](int thread) { sweep(memory_[thread].data(), steps_, kSweepLines, 1); });
+    for_each_part(threads(), [&](int thread) { sweep(memory_[thread].data(), steps_, kSweepLines, false, 1); });
   }
   double traffic_bytes() const { return static_cast<double>(2 * steps_ * kStepBytes * threads()); }
 

@@ -37,7 +37,8 @@ template <int kRuns>
   Reg sums[kRuns][kChains] = {};
   int64_t k = 0;
   for (; k + kLanes <= count; k += kLanes) {
-    prefetch_each<kRuns>(val + k, stride, kLookaheadBytes / kRuns);
+    // The CPU follows several streams faster by itself, as prefetches take miss buffers away from x.
+    if constexpr (kRuns == 1) prefetch(val + k, kLookaheadBytes);
     unrolled<kRegs>([&](int r) {
       const Reg columns = load(x + k + r * kWidth);
       unrolled<kRuns>([&](int run) {

@@ -23,11 +23,26 @@ void sweep(double* data, int64_t steps, int written_lines) {
   }
 }
 
+/// Reads `steps`, and streams `written_lines` for each into the memory that follows them.
+void sweep_and_stream(double* data, int64_t steps, int written_lines) {
+  const int64_t stream_words = steps * kLinesOfStream * kLanes;
+  double* to = data + kStreams * stream_words;
+  for (double* at = data; at < data + stream_words; at += kLinesOfStream * kLanes) {
+    unrolled<kSweepLines * kRegs>([&](int k) {
+      Reg value = load(at + k / (kLinesOfStream * kRegs) * stream_words + k % (kLinesOfStream * kRegs) * kWidth);
+      keep(value);
+    });
+    for (const double* end = to + written_lines * kLanes; to < end; to += kWidth) stream(to, splat(1));
+  }
+  end_streaming();
+}
+
 }  // namespace
 
 template <>
-void sweep_memory<kIsa>(double* data, int64_t steps, int written_lines, int64_t repeats) {
-  for (; repeats > 0; --repeats) (written_lines > 0 ? sweep<true> : sweep<false>)(data, steps, written_lines);
+void sweep_memory<kIsa>(double* data, int64_t steps, int written_lines, bool streaming, int64_t repeats) {
+  const auto once = written_lines > 0 ? sweep<true> : sweep<false>;
+  for (; repeats > 0; --repeats) (streaming ? sweep_and_stream : once)(data, steps, written_lines);
 }
 
 template <>

@@ -10,9 +10,10 @@ namespace spmvlab {
 /// A sweep walks several streams at once, as a sparse product does, in steps of this many cache lines altogether.
 constexpr int kSweepLines = 16;
 
-/// Reads `steps` x kSweepLines cache lines, `repeats` times, and writes `written_lines` of each step back.
+/// Reads `steps` x kSweepLines cache lines, `repeats` times, and writes `written_lines` of each step back. If it is
+/// `streaming`, as many go past the caches into the memory that follows instead.
 template <Isa>
-void sweep_memory(double* data, int64_t steps, int written_lines, int64_t repeats);
+void sweep_memory(double* data, int64_t steps, int written_lines, bool streaming, int64_t repeats);
 
 /// Runs independent multiply-adds on registers, and returns how many flops that was.
 template <Isa>

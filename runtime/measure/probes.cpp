@@ -35,7 +35,7 @@ Contender Probe::contender(bool judged) {
 
 Probes::Probes(std::vector<CacheLevel> levels, const std::vector<std::vector<CacheLevel>>& shares, int all_threads,
                int64_t memory_bytes)
-    : levels_(std::move(levels)), all_threads_(all_threads), memory_(shares.size()) {
+    : levels_(std::move(levels)), all_threads_(all_threads), memory_bytes_(memory_bytes), memory_(shares.size()) {
   for (const std::vector<CacheLevel>& own : shares) {
     std::vector<int64_t>& footprints = footprints_.emplace_back();
     int64_t inner = 0;
@@ -49,28 +49,32 @@ Probes::Probes(std::vector<CacheLevel> levels, const std::vector<std::vector<Cac
 SweepShape Probes::shape_for(const Traffic& traffic) const {
   const auto holds = [&](const CacheLevel& level) { return traffic.resident_bytes <= level.bytes; };
   const auto level = static_cast<int>(std::ranges::find_if(levels_, holds) - levels_.begin());
-  // Three leading bits are enough, and let like cases share a probe. Far past the caches, size no longer matters.
+  // Three leading bits are enough, and let like cases share a probe. Far past the caches, size matters less and less.
   const int64_t far = std::max(8 * (levels_.size() > 1 ? levels_.end()[-2].bytes : 0), kLeastMemoryBytes);
-  const auto bytes = static_cast<uint64_t>(std::min(traffic.resident_bytes, far) / all_threads_);
-  const uint64_t unit = std::max<uint64_t>(std::bit_floor(bytes) / 4, 1);
+  const auto bytes = static_cast<uint64_t>(std::min(traffic.resident_bytes, 4 * far) / all_threads_);
+  const uint64_t unit = std::max<uint64_t>(std::bit_floor(bytes) / (traffic.resident_bytes > far ? 1 : 4), 1);
   const int64_t written =
       (kSweepLines * traffic.written_bytes + traffic.read_bytes / 2) / std::max<int64_t>(traffic.read_bytes, 1);
-  return {level, static_cast<int64_t>(bytes / unit * unit), static_cast<int>(std::min<int64_t>(written, kSweepLines))};
+  return {level, static_cast<int64_t>(bytes / unit * unit), static_cast<int>(std::min<int64_t>(written, kSweepLines)),
+          written > 0 && traffic.bypassing_bytes > traffic.allocated_bytes()};
 }
 
 Probe Probes::bandwidth(SweepShape shape) {
-  // An odd count keeps the streams out of each other's cache sets.
-  const auto steps_of = [this, shape](int thread) {
-    return (std::max<int64_t>(std::min(footprints_[thread][shape.level], shape.most_bytes) / kStepBytes, 1) - 1) | 1;
+  const int64_t step_bytes = kStepBytes + (shape.streaming ? 64 * shape.written_lines : 0);
+  const auto steps_of = [this, shape, step_bytes](int thread) {
+    const bool sized = shape.most_bytes < INT64_MAX && shape.level + 1 == std::ssize(levels_);
+    const int64_t bytes = std::min(sized ? memory_bytes_ : footprints_[thread][shape.level], shape.most_bytes);
+    // An odd count keeps the streams out of each other's cache sets.
+    return (std::max<int64_t>(bytes / step_bytes, 1) - 1) | 1;
   };
   for_each_part(static_cast<int>(memory_.size()), [&](int thread) {
-    if (const int64_t words = steps_of(thread) * kStepBytes / 8; memory_[thread].size() < words)
+    if (const int64_t words = steps_of(thread) * step_bytes / 8; memory_[thread].size() < words)
       memory_[thread] = Buffer<double>(words, 1);
   });
   return Probe([=, this, sweep = SPMVLAB_KERNEL_FOR(usable_isa(), sweep_memory)](int thread) {
     const int64_t steps = steps_of(thread);
     const int64_t repeats = ceil_div(kLeastSweptBytes, steps * kStepBytes);
-    sweep(memory_[thread].data(), steps, shape.written_lines, repeats);
+    sweep(memory_[thread].data(), steps, shape.written_lines, shape.streaming, repeats);
     return static_cast<double>(steps * repeats * 64 * (kSweepLines + shape.written_lines));
   });
 }

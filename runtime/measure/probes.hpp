@@ -38,6 +38,7 @@ struct SweepShape {
   int level = 0;
   int64_t most_bytes = INT64_MAX;  ///< for each thread
   int written_lines = 0;
+  bool streaming = false;
 
   auto operator<=>(const SweepShape&) const = default;
 };
@@ -63,6 +64,7 @@ class Probes {
  private:
   std::vector<CacheLevel> levels_;
   int all_threads_;
+  int64_t memory_bytes_;
   std::vector<std::vector<int64_t>>
       footprints_;  ///< for each thread: well inside each level, and outside the one before
   std::vector<Buffer<double>> memory_;
