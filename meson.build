@@ -14,6 +14,9 @@ openmp = dependency('openmp', language: 'cpp')
 cold_code = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
 
 subdir('kernels')
+if meson.is_subproject()
+  subdir_done()  # the library alone, which needs nothing but OpenMP
+endif
 
 fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')

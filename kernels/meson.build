@@ -41,7 +41,10 @@ foreach format, names : formats
   endif
 endforeach
 
-kernel_build = {'include_directories': root_include, 'dependencies': openmp, 'gnu_symbol_visibility': 'inlineshidden'}
+# A parent project's options would otherwise decide the language and leave the kernels unoptimised.
+own_options = meson.is_subproject() ? ['cpp_std=c++20', 'optimization=3'] : []
+kernel_build = {'include_directories': root_include, 'dependencies': openmp, 'gnu_symbol_visibility': 'inlineshidden',
+  'override_options': own_options}
 compiled_formats = []
 foreach isa : isa_arguments
   compiled_formats += static_library('kernels-' + isa[0], kernel_sources, cpp_args: isa[1], kwargs: kernel_build)
@@ -57,11 +60,20 @@ kernels_library = static_library('kernels',
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)
 
 library = shared_library('spmvlab', 'library/block_path.cpp', 'library/c_api.cpp', 'library/updatable.cpp',
-  dependencies: kernels, version: meson.project_version(), install: true,
+  dependencies: kernels, version: meson.project_version(), install: true, override_options: own_options,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'library/exports.map',
   link_depends: 'library/exports.map')
 spmvlab_dep = declare_dependency(link_with: library, include_directories: 'include')
+meson.override_dependency('spmvlab', spmvlab_dep)
 install_headers('include/spmvlab/plugin.h', 'include/spmvlab/spmvlab.h', 'include/spmvlab/spmvlab.hpp', subdir: 'spmvlab')
 # The run path spares users of a private prefix from setting LD_LIBRARY_PATH.
 import('pkgconfig').generate(name: 'spmvlab', description: 'Sparse matrix-vector products',
   libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lspmvlab'])
+cmake_dir = get_option('libdir') / 'cmake/spmvlab'
+to_prefix = '.'
+foreach _ : cmake_dir.split('/')
+  to_prefix = to_prefix / '..'
+endforeach
+configure_file(input: 'library/spmvlabConfig.cmake.in', output: '@BASENAME@', install_dir: cmake_dir,
+  configuration: {'TO_PREFIX': cmake_dir.startswith('/') ? '.' : to_prefix,
+                  'INCLUDEDIR': cmake_dir.startswith('/') ? get_option('prefix') / get_option('includedir') : get_option('includedir')})

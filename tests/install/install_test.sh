@@ -23,6 +23,12 @@ read -r -a flags < <(PKG_CONFIG_PATH=$(dirname "$library")/pkgconfig pkg-config 
 cc "$source/examples/multiply.c" "${flags[@]}" -o multiply
 [[ $(./multiply) == "y = 0 18 21 24"* ]] || fail "the C example gives a wrong product"
 
+if command -v cmake >/dev/null; then
+  cmake -S "$source/examples/cmake" -B solver -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+  cmake --build solver >/dev/null
+  solver/solver || fail "conjugate gradients, built by CMake, did not converge"
+fi
+
 cc -fopenmp -shared -fPIC "$source/examples/plugin.c" "${flags[0]}" -o my-csr.so
 "$prefix/bin/spmvlab" run "$prefix/share/spmvlab/configs/quickstart.json" -o out --set matrices=stencil7:n=5 \
   --set plugins=my-csr.so --set 'kernels=["my-csr", "openmp"]' --set passes=1 --set stop.max_seconds=0

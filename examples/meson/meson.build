@@ -1,0 +1,5 @@
+# Takes an installed spmvlab, or else builds the library alone from a copy in subprojects/spmvlab.
+project('solver', 'c')
+
+executable('solver', '../conjugate_gradient.c',
+  dependencies: [dependency('spmvlab', allow_fallback: true), meson.get_compiler('c').find_library('m')])
