@@ -18,7 +18,7 @@ experiments_library = static_library('experiments',
   'protocol.cpp', 'config/config.cpp', 'config/document.cpp', 'config/values.cpp', 'config/workloads.cpp',
   'plugins/kernel_set.cpp', 'plugins/plugin.cpp',
   'sweep/cluster.cpp', 'sweep/launch_command.cpp', 'sweep/launcher.cpp', 'sweep/plan.cpp', 'sweep/progress.cpp',
-  'sweep/runner.cpp', build_info,
+  'sweep/fingerprint.cpp', 'sweep/journal.cpp', 'sweep/results_folder.cpp', 'sweep/runner.cpp', build_info,
   dependencies: experiments_needs, override_options: cold_code)
 experiments = declare_dependency(link_with: experiments_library, dependencies: experiments_needs)
 

@@ -4,6 +4,8 @@
 
 #include <cerrno>
 #include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "analysis/results/record_json.hpp"
@@ -27,11 +29,28 @@ std::string csv_row(const Record& record, std::string (*cell)(const ScalarField&
   return join(cells, ",") + '\n';
 }
 
+/// Whether a last line, which has no line end, is only the start of a record.
+bool is_torn(const std::string& line) { return line.starts_with('{') && !nlohmann::json::accept(line); }
+
+/// Drops a torn last line, and ends a whole one.
+void mend_last_line(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in.seekg(-1, std::ios::end) || in.get() == '\n') return;
+  const std::string text = read_text(file);
+  const size_t start = text.rfind('\n') + 1;
+  if (is_torn(text.substr(start))) {
+    std::filesystem::resize_file(file, start);
+  } else {
+    append_file(file, "\n");
+  }
+}
+
 }  // namespace
 
 void append_records(const std::filesystem::path& file, const std::vector<Record>& records) {
   std::string lines;
   for (const Record& record : records) lines += to_json_line(record) + '\n';
+  mend_last_line(file);
   append_file(file, lines);
 }
 
@@ -43,6 +62,11 @@ std::vector<Record> read_records(const std::filesystem::path& dir_or_file) {
   std::string line;
   for (int64_t number = 1; std::getline(in, line); ++number) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+    if (in.eof() && is_torn(line)) {
+      std::cerr << fmt::format("spmvlab: {}:{}: leaving out a record whose writing was cut short\n", file.string(),
+                               number);
+      break;
+    }
     try {
       records.push_back(from_json_line(line));
     } catch (const InputError& error) {

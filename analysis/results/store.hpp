@@ -10,10 +10,12 @@ namespace spmvlab {
 
 constexpr const char* kResultsFile = "results.jsonl";
 
-/// Adds one whole line for each record, on the disk when this returns. Throws std::system_error if it cannot.
+/// Adds one whole line for each record, on the disk when this returns. A torn last line is dropped first.
+/// Throws std::system_error if it cannot.
 void append_records(const std::filesystem::path& file, const std::vector<Record>& records);
 
-/// Reads a file of records, or a folder's results.jsonl. Throws InputError, with the file and the line.
+/// Reads a file of records, or a folder's results.jsonl. A torn last line is left out, with a note on standard error.
+/// Throws InputError, with the file and the line.
 std::vector<Record> read_records(const std::filesystem::path& dir_or_file);
 
 /// One row for each record and one column for each scalar field. Text is quoted, and never read as a formula.

@@ -6,10 +6,14 @@
 
 namespace spmvlab {
 
+/// `text` as one word for a shell, whatever it holds.
+std::string shell_word(const std::string& text);
+
 struct ExperimentArguments {
   std::string folder;
   std::vector<std::string> settings;
   bool dry_run = false;
+  bool resume = false;
 
   /// `first`, followed by the options for these.
   std::vector<Option> after(const Option& first);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "experiments/cli/command.hpp"
+#include "experiments/cli/experiment.hpp"
 #include "experiments/sweep/plan.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/spec.hpp"
@@ -13,12 +13,6 @@ namespace spmvlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string shell_word(const std::string& text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return word + "'";
-}
 
 /// The CPUs that the sweep needs on each node; empty if it takes whatever a node has.
 std::optional<int64_t> cpus_of_a_node(const Config& config, int64_t nodes) {
@@ -43,7 +37,8 @@ class JobCommand final : public Command {
              {"--nodes", "N", "how many to ask for, if the config names no hosts", &nodes_},
              {"-o,--output", "DIR", "a folder for the results (default: a new one in results/)", &folder_},
              {"--set", "KEY=VALUE", "overrides a key of the config", &settings_}},
-            "Options given to sbatch override the script's.\n\nExample:\n  spmvlab job my.json --nodes 4 > my.sh && "
+            "Options given to sbatch override the script's. A job resumes if it is requeued or, with -o, submitted "
+            "again.\n\nExample:\n  spmvlab job my.json --nodes 4 > my.sh && "
             "sbatch --partition=short my.sh"};
   }
 
@@ -53,15 +48,11 @@ class JobCommand final : public Command {
     if (nodes < 1 || nodes > kMostRanksOrThreads)
       throw InputError("--nodes must be a positive whole number, not '" + nodes_ + "'");
     // The nodes are unknown until the job runs, so the estimate takes them to be like this one.
-    double seconds = 0;
+    const std::vector<MatrixPlan> plans = plan_sweep(config, {std::vector(nodes, Topology::local())});
     size_t cases = 0;
-    for (const MatrixPlan& plan : plan_sweep(config, {std::vector(nodes, Topology::local())})) {
-      for (const Group& group : plan.groups) {
-        seconds += plan.passes * estimated_seconds(config, plan, group);
-        cases += group.cases.size();
-      }
-    }
-    const int64_t minutes = std::llround(std::ceil(seconds / 60));
+    for (const MatrixPlan& plan : plans)
+      for (const Group& group : plan.groups) cases += group.cases.size();
+    const int64_t minutes = std::llround(std::ceil(estimated_seconds(config, plans) / 60));
     const int64_t limit = 2 * minutes + 5;
     const auto cpus = cpus_of_a_node(config, nodes);
     std::string name = config.name;
@@ -70,6 +61,9 @@ class JobCommand final : public Command {
     for (const std::string& setting : settings_) words.push_back("--set=" + setting);
     if (!folder_.empty()) words.push_back("--output=" + folder_);
     std::ranges::transform(words, words.begin(), shell_word);
+    // A job that is queued again keeps its number.
+    words.push_back(folder_.empty() ? "${SLURM_JOB_ID:+--output=results/" + name + "-$SLURM_JOB_ID --resume}"
+                                    : "--resume");
 
     std::cout << fmt::format("#!/bin/sh\n# {} cases, estimated at {} min. The limit allows twice that, and 5 more.\n",
                              cases, minutes)

@@ -10,6 +10,8 @@ namespace spmvlab {
 
 Json parse_document(const std::string& text, const std::string& origin) {
   constexpr int kDeepest = 16;
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError(origin + ": the file is in UTF-16; save it as UTF-8");
   std::vector<std::set<std::string>> keys;  // of each open object
   const auto inspect = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > kDeepest) throw InputError(fmt::format("{}: nested more than {} deep", origin, kDeepest));
@@ -17,6 +19,9 @@ Json parse_document(const std::string& text, const std::string& origin) {
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second)
       throw InputError(fmt::format("{}: the key {} is given twice", origin, parsed.dump()));
+    // A path or a message would end there.
+    if (parsed.is_string() && parsed.get_ref<const std::string&>().find('\0') != std::string::npos)
+      throw InputError(fmt::format("{}: the text {} holds a NUL character", origin, parsed.dump().substr(0, 100)));
     return true;
   };
   try {

@@ -12,6 +12,7 @@
 #include "runtime/machine/placement.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/process/process.hpp"
+#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {
@@ -30,6 +31,11 @@ std::vector<std::string> slurm_hosts() {
 }
 
 }  // namespace
+
+double product_bytes(const Shape& shape, int vectors) {
+  return csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) +
+         8.0 * vectors * static_cast<double>(shape.rows + shape.cols);
+}
 
 Cluster Cluster::find(const Config& config) {
   Cluster cluster = local();
@@ -87,15 +93,14 @@ Layout Cluster::resolve(RankCount ranks, int threads, std::string pinning, const
   return layout;
 }
 
-void Cluster::require_room_for(const Source& source) const {
-  const Shape shape = source.shape();
-  const double vectors = 8 * static_cast<double>(shape.rows + shape.cols);
-  const double needed = csr_bytes(static_cast<double>(shape.rows), static_cast<double>(shape.estimated_nnz)) + vectors;
+void Cluster::require_room_for(const Source& source, int ranks) const {
+  const double needed = product_bytes(source.shape());
+  if (addresses.empty()) require_memory(source.name(), needed, ranks);
   double memory = 0;
   for (const Topology& node : nodes) memory += static_cast<double>(node.memory_bytes);
   if (memory > 0 && needed > memory)
-    throw InputError(fmt::format("{}: needs at least {:.1f} GB of memory, and there are {:.1f} GB", source.name(),
-                                 needed / 1e9, memory / 1e9));
+    throw InputError(fmt::format("{}: needs at least {} of memory, and the nodes have {}", source.name(),
+                                 memory_text(needed), memory_text(memory)));
 }
 
 bool Cluster::oversubscribed(const Layout& layout) const {

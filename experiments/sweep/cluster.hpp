@@ -6,6 +6,9 @@
 
 namespace spmvlab {
 
+/// The bytes of a matrix in CSR, with so many vectors on each side.
+double product_bytes(const Shape& shape, int vectors = 1);
+
 /// The nodes that a run may use, and how ranks are started on them.
 struct Cluster {
   std::vector<Topology> nodes;
@@ -22,8 +25,9 @@ struct Cluster {
   Layout resolve(RankCount ranks, int threads, std::string pinning, const std::string& cores) const;
   /// Throws Unsuitable if some node cannot hold its share of the layout, and InputError for a CPU that is not allowed.
   bool oversubscribed(const Layout& layout) const;
-  /// Throws InputError if the nodes together cannot hold the matrix and its vectors.
-  void require_room_for(const Source& source) const;
+  /// Throws InputError if the nodes together cannot hold the matrix and its vectors. `ranks` matters under
+  /// `ulimit -v`, which holds for each of them.
+  void require_room_for(const Source& source, int ranks = kMostRanksOrThreads) const;
 };
 
 }  // namespace spmvlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,12 +16,14 @@ struct Launch {
   std::function<void()> on_wait = {};  ///< called a few times a second
 };
 
+std::filesystem::path worker_program();
+
 /// The command that starts `program`, with its environment, once for each rank of the layout.
 std::vector<std::string> launch_command(const Cluster& cluster, const Layout& layout, bool oversubscribed,
                                         const std::vector<std::string>& program);
 
 /// Starts the job's ranks and waits for them. Returns why they did not finish the job, if they did not.
-/// Throws InputError if they found the input at fault.
+/// Throws InputError if they found the input at fault, std::system_error if the disk is full, and Interrupted.
 std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, const Launch& launch);
 
 }  // namespace spmvlab

@@ -182,4 +182,18 @@ double estimated_seconds(const Config& config, const MatrixPlan& plan, const Gro
   return std::ranges::any_of(group.cases, &Record::ok) ? kLaunchSeconds + entries + seconds : 0;
 }
 
+double estimated_seconds(const Config& config, const std::vector<MatrixPlan>& plans) {
+  double seconds = 0;
+  for (const MatrixPlan& plan : plans)
+    for (const Group& group : plan.groups) seconds += plan.passes * estimated_seconds(config, plan, group);
+  return seconds;
+}
+
+double estimated_bytes(const MatrixPlan& plan, const Group& group) {
+  double bytes = product_bytes(plan.shape);
+  for (const Record& record : group.cases)
+    if (record.ok()) bytes += product_bytes(plan.shape, record.vectors);
+  return bytes;
+}
+
 }  // namespace spmvlab

@@ -29,5 +29,10 @@ std::vector<MatrixPlan> plan_sweep(const Config& config, const Cluster& cluster)
 
 /// Roughly how long one launch of the group takes.
 double estimated_seconds(const Config& config, const MatrixPlan& plan, const Group& group);
+/// And the whole sweep.
+double estimated_seconds(const Config& config, const std::vector<MatrixPlan>& plans);
+
+/// Roughly the memory of all ranks in one launch of the group, which holds the matrix and every case's copy of it.
+double estimated_bytes(const MatrixPlan& plan, const Group& group);
 
 }  // namespace spmvlab

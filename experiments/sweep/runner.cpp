@@ -1,15 +1,14 @@
 #include "experiments/sweep/runner.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <map>
+#include <functional>
 #include <utility>
 
-#include "analysis/models/conclusion.hpp"
-#include "analysis/results/store.hpp"
 #include "experiments/build_info.hpp"
+#include "experiments/sweep/journal.hpp"
 #include "experiments/sweep/launcher.hpp"
 #include "experiments/sweep/progress.hpp"
 #include "kernels/core/error.hpp"
@@ -17,7 +16,7 @@
 namespace spmvlab {
 namespace {
 
-Record::Provenance provenance_of(const Config& config, const Cluster& cluster) {
+Record::Provenance provenance_of(const Config& config, const Cluster& cluster, const std::string& started) {
   const auto distinct = [&](auto describe) {
     std::vector<std::string> texts;
     for (const Topology& node : cluster.nodes)
@@ -35,24 +34,22 @@ Record::Provenance provenance_of(const Config& config, const Cluster& cluster) {
           .cpu = distinct(&Topology::cpu_model),
           .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
           .topology = distinct(&Topology::summary),
-          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          .started = started,
           .config = config.text};
 }
 
-/// Runs the job's cases once and returns a record for each. A crash or a time-out fails the case that was running, and
-/// the others start again.
-std::vector<Record> run_pass(const Cluster& cluster, Job job, Launch launch) {
-  std::vector<Record> records = job.cases;
-  std::vector<Record*> waiting(records.size());
-  std::ranges::transform(records, waiting.begin(), [](Record& record) { return &record; });
-  while (!waiting.empty()) {
-    job.cases.clear();
-    for (const Record* record : waiting) job.cases.push_back(*record);
+/// Runs the job's cases once, and notes each as it ends. A crash or a time-out fails the case that was running, and the
+/// others start again.
+void run_pass(const Cluster& cluster, Job job, Launch launch, Journal& journal) {
+  while (!job.cases.empty()) {
+    std::vector<bool> ended(job.cases.size());
     int running = -1;
     launch.on_event = [&](const Event& event) {
       if (event.kind == Event::Kind::enter) running = event.index;
-      if (event.kind == Event::Kind::result) running = -1;
-      if (event.kind == Event::Kind::result) *std::exchange(waiting.at(event.index), nullptr) = *event.record;
+      if (event.kind != Event::Kind::result) return;
+      running = -1;
+      ended.at(event.index) = true;
+      journal.add_pass(*event.record);
     };
     std::string failure;
     try {
@@ -60,44 +57,48 @@ std::vector<Record> run_pass(const Cluster& cluster, Job job, Launch launch) {
     } catch (const InputError& error) {
       failure = error.what();
     }
-    for (int index = 0; index < std::ssize(waiting); ++index) {
-      if (waiting[index] == nullptr || (running >= 0 && index != running)) continue;
-      waiting[index]->status = "failed";
-      std::exchange(waiting[index], nullptr)->reason = failure;
+    for (int index = -1; Record & record : std::exchange(job.cases, {})) {
+      if (ended[++index]) continue;
+      if (running >= 0 && index != running) {
+        job.cases.push_back(std::move(record));
+        continue;
+      }
+      record.status = "failed";
+      record.reason = failure;
+      journal.add_pass(record);
     }
-    std::erase(waiting, nullptr);
   }
-  return records;
+}
+
+/// The group without the cases that have had this pass, or need none.
+Group due_in(const Group& group, int pass, const Journal& journal) {
+  Group due = group;
+  std::erase_if(due.cases, [&](const Record& planned) { return !journal.needs_pass(planned, pass); });
+  return due;
 }
 
 class Runner {
  public:
-  Runner(const Config& config, const Cluster& cluster, const std::filesystem::path& folder, Progress& progress)
+  Runner(const Config& config, const Cluster& cluster, const std::string& started, Journal& journal, Progress& progress)
       : config_(config),
         cluster_(cluster),
-        provenance_(provenance_of(config, cluster)),
-        journal_(folder / "passes.jsonl"),
+        provenance_(provenance_of(config, cluster, started)),
+        journal_(journal),
         progress_(progress) {}
 
-  std::vector<Record> run(const MatrixPlan& plan) {
-    passes_.clear();
-    for (int pass = 0; pass < plan.passes; ++pass)
-      for (const Group& group : plan.groups) run_group(plan, group, pass);
-
-    std::vector<Record> records;
-    for (const Group& group : plan.groups)
-      for (const Record& planned : group.cases)
-        records.push_back(planned.ok() ? conclude(passes_[planned.case_id]) : stamped(planned));
-    // Cases that never reached a worker learn the matrix's size from those that did.
-    const auto counted =
-        std::ranges::find_if(records, [](const Record& record) { return record.matrix.nnz.has_value(); });
-    if (counted != records.end())
-      for (Record& record : records)
-        if (!record.matrix.nnz) record.matrix = counted->matrix;
-    return records;
+  void run(const MatrixPlan& plan) {
+    std::vector<Record> complete;
+    for (int pass = 0; pass < plan.passes; ++pass) {
+      for (const Group& group : plan.groups) {
+        run_group(plan, due_in(group, pass, journal_), pass);
+        if (pass + 1 < plan.passes) continue;
+        for (const Record& planned : group.cases) complete.push_back(stamped(planned));
+        // Cases that never reached a worker learn the matrix's size from those that do, so they may have to wait.
+        const auto counted = journal_.counted_matrix(plan);
+        if (counted || &group == &plan.groups.back()) journal_.conclude(std::exchange(complete, {}), counted);
+      }
+    }
   }
-
-  void forget_passes() const { std::filesystem::remove(journal_); }
 
  private:
   Record stamped(Record record) const {
@@ -106,6 +107,7 @@ class Runner {
   }
 
   void run_group(const MatrixPlan& plan, const Group& group, int pass) {
+    if (group.cases.empty()) return;
     progress_.begin(fmt::format("{} on {}x{}, pass {} of {}", plan.name, group.layout.ranks, group.layout.threads,
                                 pass + 1, plan.passes),
                     estimated_seconds(config_, plan, group));
@@ -121,46 +123,41 @@ class Runner {
     job.counter_groups = config_.counter_groups;
     job.simulation = pass == 0 ? config_.simulation : "off";
     for (const Record& planned : group.cases) {
-      const std::vector<Record>& earlier = passes_[planned.case_id];
-      if (!planned.ok() || (pass > 0 && !earlier.back().ok())) continue;
       job.cases.push_back(stamped(planned));
       // Shares that are weighted anew may not suit what was chosen for the old ones.
-      if (pass > 0 && planned.partition != "weighted") job.cases.back().chosen = earlier.front().chosen;
+      if (pass > 0 && planned.partition != "weighted") job.cases.back().chosen = journal_.first_pass(planned).chosen;
     }
-    const auto records =
-        run_pass(cluster_, job, {group.oversubscribed, config_.timeout_seconds, {}, [&] { progress_.refresh(); }});
-    append_records(journal_, records);
-    for (const Record& record : records) passes_[record.case_id].push_back(record);
+    run_pass(cluster_, job, {group.oversubscribed, config_.timeout_seconds, {}, [&] { progress_.refresh(); }},
+             journal_);
   }
 
   const Config& config_;
   const Cluster& cluster_;
   Record::Provenance provenance_;
-  std::filesystem::path journal_;
+  Journal& journal_;
   Progress& progress_;
-  std::map<std::string, std::vector<Record>> passes_;
 };
 
 }  // namespace
 
 std::vector<Record> run_sweep(const Config& config, const std::vector<MatrixPlan>& plans, const Cluster& cluster,
-                              const std::filesystem::path& folder) {
+                              const ResultsFolder& folder) {
+  Journal journal(folder);
   int launches = 0;
   double work = 0;
   for (const MatrixPlan& plan : plans) {
-    launches += plan.passes * static_cast<int>(plan.groups.size());
-    for (const Group& group : plan.groups) work += plan.passes * estimated_seconds(config, plan, group);
+    for (int pass = 0; pass < plan.passes; ++pass) {
+      for (const Group& group : plan.groups) {
+        const Group due = due_in(group, pass, journal);
+        launches += due.cases.empty() ? 0 : 1;
+        work += estimated_seconds(config, plan, due);
+      }
+    }
   }
   Progress progress(launches, work);
-  Runner runner(config, cluster, folder, progress);
-  std::vector<Record> all;
-  for (const MatrixPlan& plan : plans) {
-    const std::vector<Record> records = runner.run(plan);
-    append_records(folder / kResultsFile, records);
-    runner.forget_passes();
-    all.insert(all.end(), records.begin(), records.end());
-  }
-  return all;
+  Runner runner(config, cluster, folder.started(), journal, progress);
+  for (const MatrixPlan& plan : plans) runner.run(plan);
+  return journal.records();
 }
 
 }  // namespace spmvlab

@@ -15,6 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kDraftPrefix = ".spmvlab-";
+constexpr const char* kDraftEnding = ".tmp";
+
 /// /dev/stdout and its like stand for a stream that is already open, even when the shell has pointed it at a file.
 bool is_stream(const std::string& path) {
   std::error_code ignored;
@@ -33,7 +36,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), file_(nullptr
   std::error_code absent;
   target_ = fs::canonical(path_, absent);
   if (absent) target_ = path_;
-  temporary_ = fs::path(target_).replace_filename(".spmvlab-" + std::to_string(std::random_device()()) + ".tmp");
+  temporary_ = fs::path(target_).replace_filename(kDraftPrefix + std::to_string(std::random_device()()) + kDraftEnding);
   file_.reset(std::fopen(temporary_.c_str(), "wxe"));
   check(file_ != nullptr);
   if (std::error_code ignored; !absent)
@@ -54,6 +57,13 @@ void OutputFile::commit() {
   check(fsync(fileno(file_.get())) == 0);
   check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();
+}
+
+void OutputFile::remove_drafts(const std::string& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+    if (const std::string name = entry.path().filename();
+        name.starts_with(kDraftPrefix) && name.ends_with(kDraftEnding))
+      fs::remove(entry);
 }
 
 void OutputFile::check(bool succeeded) const {

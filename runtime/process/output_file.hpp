@@ -21,6 +21,9 @@ class OutputFile {
   /// Where others may write the file's bytes before `commit`; empty for a device or a pipe.
   const std::string& draft() const { return temporary_; }
 
+  /// Removes the drafts that killed programs have left in a folder.
+  static void remove_drafts(const std::string& folder);
+
  private:
   void check(bool succeeded) const;
 

@@ -74,6 +74,7 @@ Process::Process(const std::vector<std::string>& argv, const ProcessOptions& opt
     pid_ = fork();
     if (pid_ < 0) cannot_start(program, {}, errno);
     if (pid_ == 0) {
+      std::signal(SIGTERM, SIG_DFL);  // until the exec, a handler of ours would swallow it
       const bool ready = prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == parent &&
                          dup2(in.number(), STDIN_FILENO) >= 0 && (!out || dup2(out->number(), STDOUT_FILENO) >= 0) &&
                          (!err || dup2(err->number(), STDERR_FILENO) >= 0) &&

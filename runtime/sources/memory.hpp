@@ -4,7 +4,10 @@
 
 namespace spmvlab {
 
-/// Throws InputError, naming `what`, if this machine has less physical memory than `bytes`.
-void require_memory(const std::string& what, double bytes);
+/// "12 MB" or "3.4 GB"
+std::string memory_text(double bytes);
+
+/// Throws InputError, naming `what` and the limit, if `bytes` are more than is free for so many processes on this node.
+void require_memory(const std::string& what, double bytes, int processes = 1);
 
 }  // namespace spmvlab

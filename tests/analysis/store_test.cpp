@@ -86,10 +86,31 @@ TEST(Store, ABadLineIsNamedWithItsCause) {
       {R"({"schema":2,"status":{}})", "the record has schema 2"},
       {R"({"schema":1,"status":"ok","seconds":{"low":"1"}})", "seconds.low must be a number"}};
   for (const auto& [line, cause] : cases) {
-    const std::string file = dir.write("bad.jsonl", to_json_line(named("a")) + "\n\n" + line);
+    const std::string file = dir.write("bad.jsonl", to_json_line(named("a")) + "\n\n" + line + "\n");
     EXPECT_THAT([&] { read_records(file); }, ThrowsMessage<InputError>(HasSubstr("bad.jsonl:3: " + cause)));
   }
   EXPECT_THAT([&] { read_records(dir.path()); }, ThrowsMessage<InputError>(HasSubstr("results.jsonl: No such file")));
+}
+
+TEST(Store, ATornLastLineIsLeftOutAndNeverGluedToTheNext) {
+  const test::ScratchDir dir;
+  const std::string line = to_json_line(named("a"));
+  for (const size_t kept : {size_t{1}, line.size() / 2, line.size() - 1, line.size()}) {
+    const size_t whole = kept == line.size() ? 2 : 1;
+    const std::string file = dir.write("torn.jsonl", line + "\n" + line.substr(0, kept));
+    EXPECT_EQ(read_records(file).size(), whole);
+    append_records(file, {named("b")});
+    EXPECT_EQ(read_records(file).at(whole).matrix.name, "b");
+  }
+  EXPECT_THROW(read_records(dir.write("other.jsonl", "no record")), InputError);
+}
+
+TEST(Store, CsvQuotesMarkupAndDisarmsEveryFormula) {
+  const test::ScratchDir dir;
+  write_csv(dir.path() / "a.csv", {named("<script>`id`'"), named("+1"), named("-1"), named("@A1"), named("\t=1")});
+  EXPECT_THAT(test::read_file(dir.path() / "a.csv"),
+              AllOf(HasSubstr(",\"<script>`id`'\","), HasSubstr(",\"'+1\","), HasSubstr(",\"'-1\","),
+                    HasSubstr(",\"'@A1\","), HasSubstr(",\"'\t=1\",")));
 }
 
 TEST(Store, CsvKeepsTextAsText) {

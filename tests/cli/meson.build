@@ -18,5 +18,6 @@ test('cli',
     'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
     'gemm_test.cpp', 'shuffle_test.cpp',
     'predict_test.cpp',
+    'limits_test.cpp', 'pitfalls_test.cpp', 'resume_test.cpp',
     cpp_args: cli_arguments, dependencies: [test_support, experiments], kwargs: test_program),
   depends: cli_needs, is_parallel: false, kwargs: test_run)

@@ -56,6 +56,31 @@ TEST_F(ConfigTest, FindsFilesBesideItselfAndNamesThemApart) {
   EXPECT_THAT(plans[1].name, testing::EndsWith("two/m.mtx"));
 }
 
+TEST_F(ConfigTest, ReadsConfigsAsPeopleSaveThem) {
+  const std::string matrix = dir.write("mes données/é 1.mtx", kMatrix);
+  const auto saved = [&](const std::string& start, const std::string& space, const std::string& end) {
+    return load_config(dir.write("mes données/my café.json",
+                                 start + "{" + end + space + R"("matrices":)" + space + R"("é *.mtx", // a comment)" +
+                                     end + end + space + R"("threads": [1, 2])" + end + "} // no final newline"),
+                       {});
+  };
+  const Config clean = saved("", " ", "\n");
+  EXPECT_THAT(clean.sweeps[0].matrices, ElementsAre(matrix));
+  EXPECT_THAT(clean.sweeps[0].threads, ElementsAre(1, 2));
+  for (const Config& config : {saved("\xEF\xBB\xBF", " ", "\r\n"), saved("\n", "\t", "\n"), saved("", "", "\r")}) {
+    EXPECT_EQ(config.text, clean.text);
+    EXPECT_EQ(config.sweeps[0].matrices, clean.sweeps[0].matrices);
+  }
+}
+
+TEST_F(ConfigTest, RefusesTooManyCases) {
+  Json counts;
+  for (int count = 1; count <= 400; ++count) counts.push_back(count);
+  const Json config{{"matrices", "dense:n=2"}, {"kernels", "coo"}, {"ranks", counts}, {"threads", counts}};
+  EXPECT_THAT([&] { plan(config.dump()); },
+              testing::ThrowsMessage<InputError>(HasSubstr("160000 cases; a sweep may have 100000")));
+}
+
 TEST_F(ConfigTest, SettingsOverrideEverySweep) {
   const Config config = load(R"({"matrices": "dense:n=2", "sweeps": [{"threads": 3}]})",
                              {"threads=[1,2]", "stop.precision=0.5", "kernels=sell:c=16,sigma=4"});
@@ -67,6 +92,8 @@ TEST_F(ConfigTest, SettingsOverrideEverySweep) {
 TEST_F(ConfigTest, MistakesNameTheFileAndThePlace) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"{\n\"matrices\": [\n}", "line 3"},
+           {"\xFF\xFE{", "save it as UTF-8"},
+           {R"({"matrices": "a.mtx\u0000b"})", "holds a NUL character"},
            {"[]", "expected an object"},
            {"{}", "'matrices' is required"},
            {R"({"matrices": []})", "matrices: the list is empty"},

@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "runtime/machine/free_memory.hpp"
 #include "runtime/process/files.hpp"
 #include "tests/support/files.hpp"
 
@@ -92,6 +93,23 @@ TEST(Files, ErrorsNameThePlace) {
   EXPECT_THAT([&] { write_file(dir.path() / "absent" / "a", "text"); },
               ThrowsMessage<std::runtime_error>(HasSubstr("absent")));
   EXPECT_THAT([] { append_file("/dev/full", "text"); }, ThrowsMessage<std::system_error>(HasSubstr("/dev/full")));
+}
+
+TEST(FreeMemory, IsTheLeastThatTheNodeAndAnyEnclosingGroupLeave) {
+  const test::ScratchDir root;
+  root.write("proc/meminfo", "MemTotal: 900 kB\nMemAvailable: 100 kB\n");
+  EXPECT_EQ(free_memory(1, root.path()).bytes, 102'400);
+
+  root.write("proc/self/cgroup", "4:memory:/docker/hidden\n0::/job/step\n");
+  root.write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  root.write("sys/fs/cgroup/job/memory.max", "50000\n");
+  root.write("sys/fs/cgroup/job/memory.stat", "anon 2000\nfile 40000\n");
+  EXPECT_EQ(free_memory(4, root.path()).bytes, 48'000);
+
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "30000\n");
+  root.write("sys/fs/cgroup/memory/memory.stat", "rss 1\ntotal_rss 5000\n");
+  EXPECT_EQ(free_memory(1, root.path()).bytes, 25'000);
+  EXPECT_THAT(free_memory(1, root.path()).limit, HasSubstr("cgroup"));
 }
 
 }  // namespace
