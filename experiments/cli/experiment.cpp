@@ -40,19 +40,24 @@ int most_ranks(const MatrixPlan& plan) {
 }
 
 /// On standard error, since scripts read the list of cases.
-void print_needs(const Config& config, const std::vector<MatrixPlan>& plans) {
+void print_needs(const Config& config, const std::vector<MatrixPlan>& plans, const Cluster& cluster) {
   double least = 0;
   double together = 0;
   for (const MatrixPlan& plan : plans) {
     least = std::max(least, product_bytes(plan.shape));
     for (const Group& group : plan.groups) together = std::max(together, estimated_bytes(plan, group));
   }
+  double probes = 0;  // they sweep about eight times the last cache
+  for (const Topology& node : cluster.nodes)
+    if (const auto levels = node.cache_levels(node.cpus()); !levels.empty())
+      probes += 8 * static_cast<double>(levels.back().bytes);
   const FreeMemory free = free_memory();
   const int64_t seconds = std::llround(std::ceil(estimated_seconds(config, plans)));
   std::cerr << fmt::format(
-                   "Memory: {} for the largest matrix, and about {} to time a layout's cases together, besides the "
+                   "Memory: {} for the largest matrix, and about {} to time a layout's cases together, plus {} for the "
                    "bandwidth probes; {} are free {}\n",
-                   memory_text(least), memory_text(together), memory_text(static_cast<double>(free.bytes)), free.limit)
+                   memory_text(least), memory_text(together), memory_text(probes),
+                   memory_text(static_cast<double>(free.bytes)), free.limit)
             << (seconds < 120 ? fmt::format("Time: about {} s", seconds)
                               : fmt::format("Time: about {} min", ceil_div(seconds, 60)))
             << ", or less if the timings settle early\n";
@@ -106,7 +111,7 @@ ExitStatus ExperimentArguments::run(const Config& config) const {
   }
   if (dry_run) {
     print_cases(plans);
-    print_needs(config, plans);
+    print_needs(config, plans, cluster);
     return kDone;
   }
   const Fingerprint fingerprint = fingerprint_of(config, plans, cluster);
