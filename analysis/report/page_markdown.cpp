@@ -68,7 +68,7 @@ std::string figure_of(const Block& block, const fs::path& folder) {
   std::vector<std::string> links;
   links.reserve(kFigureFiles.size());
   for (const auto& [ending, label] : kFigureFiles) links.push_back(fmt::format("[{}]({}{})", label, url, ending));
-  const std::string files = fmt::format("{}: {}\n\n", escape(block.text), join(links, ", "));
+  std::string files = fmt::format("{}: {}\n\n", escape(block.text), join(links, ", "));
   if (block.detail || !block.shown) return files;
   return fmt::format("![{}]({}.svg)\n\n{}{}", escape(block.text), url,
                      block.figure.caption.empty() ? "" : paragraph_of(block.figure.caption), files);

@@ -49,7 +49,10 @@ class Comparison {
 
   /// Either may be null.
   void add(const Record* before, const Record* after) {
-    if (before != nullptr && after != nullptr && timed(*before) && timed(*after)) return add_timed(*before, *after);
+    if (before != nullptr && after != nullptr && timed(*before) && timed(*after)) {
+      add_timed(*before, *after);
+      return;
+    }
     if ((before == nullptr || !timed(*before)) && (after == nullptr || !timed(*after))) return;
     const auto state = [](const Record* record) {
       if (record == nullptr) return std::string("absent");

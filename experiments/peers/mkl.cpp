@@ -95,8 +95,7 @@ class Mkl {
             "mkl_sparse_d_create_csr");
     }
     a_.reset(made);
-    kind_ = {symmetric ? SPARSE_MATRIX_TYPE_SYMMETRIC : SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_UPPER,
-             SPARSE_DIAG_NON_UNIT};
+    if (symmetric) kind_.type = SPARSE_MATRIX_TYPE_SYMMETRIC;
     if (setting == "unhinted") return;
     // Either call may answer that it has nothing to offer for this matrix, which leaves the handle usable.
     constexpr int kCalls = 1'000'000;
@@ -124,7 +123,7 @@ class Mkl {
  private:
   std::optional<Csr32> arrays_;
   Handle a_{nullptr, mkl_sparse_destroy};
-  matrix_descr kind_{};
+  matrix_descr kind_{SPARSE_MATRIX_TYPE_GENERAL, SPARSE_FILL_MODE_UPPER, SPARSE_DIAG_NON_UNIT};
 };
 
 }  // namespace

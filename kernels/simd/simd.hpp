@@ -8,7 +8,7 @@
 #include "kernels/core/product.hpp"
 #include "kernels/simd/lanes.hpp"
 
-#if defined(SPMVLAB_ISA_avx512)
+#ifdef SPMVLAB_ISA_avx512
 #include "kernels/simd/avx512.hpp"
 #elif defined(SPMVLAB_ISA_avx2)
 #include "kernels/simd/avx2.hpp"
