@@ -5,7 +5,7 @@ set -euo pipefail
 [[ $(uname -m) == x86_64 ]] && command -v qemu-x86_64 >/dev/null || exit 77
 old=(qemu-x86_64 -cpu Nehalem)
 
-"${old[@]}" "$1" kernels | grep -q 'needs avx2, which this CPU lacks'
+"${old[@]}" "$1" kernels | grep 'needs avx2, which this CPU lacks'
 "${old[@]}" "$1" info mesh:n=300,dof=3 >/dev/null
 RC_PARAMS='seed=1 max_success=10' OMP_WAIT_POLICY=passive "${old[@]}" "$2" --gtest_brief=1 \
   --gtest_filter='*MatchesTheReference/*_portable' >/dev/null

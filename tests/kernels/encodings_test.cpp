@@ -6,6 +6,7 @@
 #include "kernels/core/reference.hpp"
 #include "kernels/tuner/candidates.hpp"
 #include "runtime/sources/source.hpp"
+#include "tests/kernels/sizes.hpp"
 
 namespace spmvlab {
 namespace {
@@ -13,19 +14,6 @@ namespace {
 using testing::HasSubstr;
 
 Csr generate(const std::string& spec) { return open_source(spec)->read_all(); }
-
-/// The bytes that the encoded matrix holds for each entry, once its product has been found right.
-double bytes_an_entry(const std::string& kernel, const Csr& a) {
-  const Prepared prepared = Kernel::parse(kernel).prepare(a.view(), {.parts = 3});
-  Buffer<double> x(a.cols);
-  Buffer<double> y(a.rows);
-  for (int64_t j = 0; j < a.cols; ++j) x[j] = test_value(j);
-  Workspace workspace;
-  prepared.op->multiply({1, x.data(), 0, y.data()}, workspace, {});
-  EXPECT_EQ(Reference(a.view(), 1, [&](int64_t j) { return x[j]; }, 0, {}).first_mismatch(y.data()), std::nullopt)
-      << kernel;
-  return static_cast<double>(prepared.op->traffic().resident_bytes - y.bytes()) / static_cast<double>(a.nnz());
-}
 
 TEST(Encodings, FindWhatAMatrixAllows) {
   for (const auto& [matrix, kernel, least, most] : std::vector<std::tuple<std::string, std::string, double, double>>{

@@ -8,6 +8,7 @@
 #include "kernels/core/reference.hpp"
 #include "kernels/core/survey.hpp"
 #include "runtime/sources/source.hpp"
+#include "tests/kernels/sizes.hpp"
 #include "tests/support/matrices.hpp"
 
 namespace spmvlab {
@@ -44,19 +45,6 @@ Arrays arrays_in(const std::string& format, const Csr& a) {
   for (const TextbookArray& array : storage_in(format, a).arrays())
     std::visit([&](const auto& items) { arrays[array.name].assign(items.begin(), items.end()); }, array.items);
   return arrays;
-}
-
-/// The bytes that the built matrix holds for each entry, once its product has been found right.
-double bytes_an_entry(const std::string& kernel, const Csr& a, int parts = 3) {
-  const Prepared prepared = Kernel::parse(kernel).prepare(a.view(), {.parts = parts});
-  Buffer<double> x(a.cols);
-  Buffer<double> y(a.rows);
-  for (int64_t j = 0; j < a.cols; ++j) x[j] = test_value(j);
-  Workspace workspace;
-  prepared.op->multiply({1, x.data(), 0, y.data()}, workspace, {});
-  EXPECT_EQ(Reference(a.view(), 1, [&](int64_t j) { return x[j]; }, 0, {}).first_mismatch(y.data()), std::nullopt)
-      << kernel;
-  return static_cast<double>(prepared.op->traffic().resident_bytes - y.bytes()) / static_cast<double>(a.nnz());
 }
 
 TEST(Formats, CountWordsAsTextbooksDo) {
