@@ -84,16 +84,15 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
     for (const Record* record : group.timed) orderings.insert(record->ordering);
   }
   Lines lines;
-  bool measured = false;
   for (const Group& group : std::views::reverse(family)) {
     for (const Record* record : group.timed) {
       if (Layout::of(*record) != Layout::of(leader) || record->cores != leader.cores) continue;
       lines.add(record->kernel + (orderings.size() > 1 ? ", " + record->ordering : ""), record->vectors, record);
-      measured |= record->roofline.basis == "measured";
     }
   }
 
-  Panel intensity{"arithmetic intensity (flop/byte)", true, intensity_of};
+  Panel intensity{"arithmetic intensity (flop/byte)", true,
+                  [](const Record& record) { return record.intensity.format; }};
   ProductSize product = *product_size(leader);
   std::string curve;
   constexpr int kSteps = 24;
@@ -111,10 +110,8 @@ Figure vectors_figure(Family family, const Record& leader, Palette& palette) {
   figure.caption = fmt::format(
       "Each kernel's fastest case on {}, over k. The grey curve is the intensity at μ_min: nnz + k·(m + n) words for "
       "2k·nnz flops. A kernel that reads A once follows it, and one that reads A for each vector stays level. "
-      "Intensities are {}; a kernel whose traffic is unknown has only a speed.",
-      marked_layout(leader),
-      measured ? "from counters where a case streams from memory, and otherwise simulated or modelled"
-               : "simulated or modelled");
+      "Intensities are by the format's bytes; a kernel whose traffic is unknown has only a speed.",
+      marked_layout(leader));
   figure.caption += shown_of(kMostSeries, lines.names.size(), "kernels: the fastest at the largest k");
   figure.name = "intensity and speed over k";
   return figure;

@@ -74,8 +74,8 @@ class Contest {
   Prepared winner(const std::string& findings) {
     if (!best_.prepared.op) best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
     char verdict[100];
-    std::snprintf(verdict, sizeof verdict, "; the fastest of %d timed (%d declined), at %.1f times plain CSR", timed_,
-                  declined_, plain_seconds_ / best_.seconds);
+    std::snprintf(verdict, sizeof verdict, "; the fastest of %d timed (%d declined), at %.1f times plain %s", timed_,
+                  declined_, plain_seconds_ / best_.seconds, target_.vectors > 1 ? "panels" : "CSR");
     best_.prepared.why = findings + verdict;
     return std::move(best_.prepared);
   }

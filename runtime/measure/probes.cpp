@@ -47,7 +47,9 @@ Probes::Probes(std::vector<CacheLevel> levels, const std::vector<std::vector<Cac
 }
 
 SweepShape Probes::shape_for(const Traffic& traffic) const {
-  const auto holds = [&](const CacheLevel& level) { return traffic.resident_bytes <= level.bytes; };
+  // What is only streamed out takes no room in a cache.
+  const int64_t cached = std::min(traffic.resident_bytes, traffic.read_bytes);
+  const auto holds = [&](const CacheLevel& level) { return cached <= level.bytes; };
   const auto level = static_cast<int>(std::ranges::find_if(levels_, holds) - levels_.begin());
   // Three leading bits are enough, and let like cases share a probe. Far past the caches, size matters less and less.
   const int64_t far = std::max(8 * (levels_.size() > 1 ? levels_.end()[-2].bytes : 0), kLeastMemoryBytes);

@@ -70,6 +70,8 @@ TEST(Probes, MatchTheLevelAndTheWritesOfACase) {
   EXPECT_EQ(probes.shape_for(Traffic::reading(1 << 16)).level, 0);
   EXPECT_EQ(probes.shape_for(Traffic::reading((1 << 16) + 1)).level, 1);
   EXPECT_EQ(probes.shape_for(Traffic::reading(3 << 20) + Traffic::storing(1 << 20)), (SweepShape{2, 1 << 22, 4}));
+  EXPECT_EQ(probes.shape_for(Traffic::reading(1 << 21) + Traffic::streaming(1 << 20)),
+            (SweepShape{1, 3 << 20, 8, true}));
   EXPECT_EQ(probes.levels()[2].name, "memory");
 }
 
