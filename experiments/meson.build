@@ -32,7 +32,7 @@ worker = executable('spmvlab-worker',
 spmvlab = executable('spmvlab',
   'cli/arguments.cpp', 'cli/bench.cpp', 'cli/experiment.cpp', 'cli/info.cpp', 'cli/job.cpp', 'cli/kernels.cpp',
   'cli/machine.cpp', 'cli/main.cpp', 'cli/multiply.cpp', 'cli/one_product.cpp', 'cli/place.cpp', 'cli/power.cpp',
-  'cli/predict.cpp',
+  'cli/convert.cpp', 'cli/predict.cpp',
   'cli/compare.cpp', 'cli/output_relay.cpp', 'cli/report.cpp', 'cli/run.cpp', 'cli/shuffle.cpp',
   dependencies: [dependency('CLI11', include_type: 'system'), experiments], override_options: cold_code, install: true)
 

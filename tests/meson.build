@@ -15,6 +15,7 @@ test_program = {'override_options': ['optimization=0'], 'build_by_default': fals
 test_run = {'protocol': 'gtest', 'timeout': 600, 'env': {'RC_PARAMS': 'seed=1', 'OMP_WAIT_POLICY': 'passive'}}
 
 subdir('kernels')
+subdir('fuzz')
 subdir('runtime/sources')
 subdir('runtime/machine')
 subdir('runtime/counters')

@@ -4,6 +4,7 @@
 
 #include "kernels/core/error.hpp"
 #include "runtime/machine/placement.hpp"
+#include "runtime/sources/files/file_source.hpp"
 #include "runtime/sources/generators.hpp"
 
 namespace spmvlab {
@@ -42,7 +43,9 @@ std::string describe(const Parameter& parameter) {
 }
 
 std::string matrix_help() {
-  std::string text = "MATRIX is a Matrix Market file, plain or compressed, or a generator (defaults shown):\n";
+  std::string text =
+      "MATRIX is a file, plain or compressed (Matrix Market, Harwell-Boeing, Rutherford-Boeing, PETSc binary,\n"
+      "SciPy .npz, or a .tar.gz of the SuiteSparse collection), or a generator (defaults shown):\n";
   for (const Generator& generator : generators()) {
     Spec spec{generator.name, {}};
     for (const Parameter& parameter : generator.parameters)
@@ -50,6 +53,10 @@ std::string matrix_help() {
     text += fmt::format("  {}\n      {}\n", spec.str(), generator.summary);
   }
   return text;
+}
+
+void note_if_complex(const Source& source, const std::string& consequence) {
+  if (is_complex(source)) fmt::print(stderr, "spmvlab: {} is {}; {}\n", source.identity(), kComplexNote, consequence);
 }
 
 Option json_option(bool& json) { return {"--json", "", "print JSON", &json}; }

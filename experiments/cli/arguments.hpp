@@ -6,6 +6,7 @@
 #include "experiments/cli/command.hpp"
 #include "experiments/sweep/cluster.hpp"
 #include "kernels/core/spec.hpp"
+#include "runtime/sources/source.hpp"
 
 namespace spmvlab {
 
@@ -26,6 +27,9 @@ std::string describe(const Parameter& parameter);
 
 /// What MATRIX may be, with every generator.
 std::string matrix_help();
+
+/// If `source` is complex, says on standard error how it is taken, and what follows from that.
+void note_if_complex(const Source& source, const std::string& consequence);
 
 Option json_option(bool& json);
 

@@ -42,6 +42,7 @@ std::unique_ptr<Command> power_command();
 std::unique_ptr<Command> shuffle_command();
 std::unique_ptr<Command> job_command();
 std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> kernels_command();
 std::unique_ptr<Command> machine_command();
 std::unique_ptr<Command> place_command();

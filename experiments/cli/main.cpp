@@ -33,7 +33,7 @@ int dispatch(int argc, char** argv) {
   std::vector<std::string> names;
   for (const auto make :
        {run_command, bench_command, report_command, compare_command, predict_command, multiply_command, power_command,
-        shuffle_command, job_command, info_command, kernels_command, machine_command, place_command}) {
+        shuffle_command, job_command, info_command, convert_command, kernels_command, machine_command, place_command}) {
     auto command = make();
     const Usage usage = command->usage();
     CLI::App* parser = app.add_subcommand(usage.name, usage.summary)->footer(usage.notes);

@@ -5,6 +5,7 @@
 #include "experiments/sweep/launcher.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
 
@@ -40,7 +41,13 @@ Record ProductArguments::run(Job::Task task) {
   job.layout = layout.resolve(cluster);
   record.ranks = job.layout.ranks;
   if (const auto reason = why_meaningless(record, source->shape())) throw InputError(source->name() + ": " + *reason);
+  if (record.workload == "gemm" && is_complex(*source))
+    throw InputError(source->name() + ": a dense product takes real vectors only; use a sparse kernel and mapping");
   cluster.require_room_for(*source);
+  note_if_complex(*source, task == Job::Task::power
+                               ? "that has the complex matrix's eigenvalues and their conjugates, so the method "
+                                 "converges only if the largest is real, as for a Hermitian matrix"
+                               : "X may be real or complex, and Y is complex");
   job.task = task;
   job.matrix = source->identity();
   job.cases = {record};

@@ -5,6 +5,7 @@
 #include "experiments/worker/eigenpair.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "runtime/mpi/vector_file.hpp"
+#include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
 namespace {
@@ -15,18 +16,28 @@ std::unique_ptr<Source> open_matrix(const Job& job, const Communicator& world) {
   return source;
 }
 
+/// These rows of a vector of ones, which have no imaginary part.
+Dense ones(Range rows, bool complex) {
+  Dense x{rows.size(), 1, Buffer<double>(rows.size()), complex};
+  for (int64_t k = 0; k < x.rows; ++k) x.values[k] = complex && (rows.begin + k) % 2 == 1 ? 0 : 1;
+  return x;
+}
+
 }  // namespace
 
 void multiply_vectors(const Job& job, const Crew& crew) {
   const Communicator& world = crew.world;
   Record record = job.cases.at(0);
-  DistributedMatrix matrix(crew, *open_matrix(job, world), record.loading, record.partition);
+  const auto source = open_matrix(job, world);
+  const bool complex = is_complex(*source);
+  DistributedMatrix matrix(crew, *source, record.loading, record.partition);
   const int64_t cols = matrix.block().cols.total();
   // Its header says how many products there will be, and so how much tuning they repay.
   int64_t vectors = 1;
   world.agree([&] {
-    if (!job.x_file.empty() && std::filesystem::is_regular_file(job.x_file))
-      vectors = open_source(job.x_file)->shape().cols;
+    if (job.x_file.empty() || !std::filesystem::is_regular_file(job.x_file)) return;
+    const auto x = open_source(job.x_file);
+    vectors = x->shape().cols / (is_complex(*x) ? 2 : 1);
   });
   if (record.kernel == "auto") record.kernel = "auto:calls=" + std::to_string(std::max<int64_t>(vectors, 1));
   KernelSet kernels;
@@ -38,10 +49,9 @@ void multiply_vectors(const Job& job, const Crew& crew) {
   Dense x;
   Dense y;
   world.agree([&] {
-    x = job.x_file.empty() ? Dense{needed.size(), 1, Buffer<double>(needed.size(), 1)}
-                           : read_dense(job.x_file, needed, cols);
+    x = job.x_file.empty() ? ones(needed, complex) : read_dense(job.x_file, needed, cols, complex);
     const int64_t rows = matrix.block().own.csr.rows;
-    y = {rows, x.cols, Buffer<double>(rows * x.cols)};
+    y = {rows, x.cols, Buffer<double>(rows * x.cols), complex};
   });
   for (int64_t k = 0; k < x.cols; ++k) {
     for (int64_t j = 0; j < held.size(); ++j)
@@ -55,7 +65,8 @@ void multiply_vectors(const Job& job, const Crew& crew) {
 
 void find_eigenpair(const Job& job, const Crew& crew, Reporter& reporter) {
   Record record = job.cases.at(0);
-  DistributedMatrix matrix(crew, *open_matrix(job, crew.world), record.loading, record.partition);
+  const auto source = open_matrix(job, crew.world);
+  DistributedMatrix matrix(crew, *source, record.loading, record.partition);
   KernelSet kernels;
   const Multiplier multiplier = matrix.prepare(kernels, record);
   PowerMethod method = make_power_method(multiplier);
@@ -63,8 +74,9 @@ void find_eigenpair(const Job& job, const Crew& crew, Reporter& reporter) {
   reporter.send({Event::Kind::result, 0, {}, record});
   if (job.y_file.empty()) return;
   const Arrangement& arrangement = *multiplier.arrangement;
-  const Dense vector =
+  Dense vector =
       arrangement.in_order(method.eigenvector().data(), arrangement.mapping->x_owners, arrangement.mapping->x_held);
+  vector.complex = is_complex(*source);
   write_vectors(crew.world, job.y_file, vector, matrix.block().rows, record.loading);
 }
 

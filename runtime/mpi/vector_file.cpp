@@ -9,7 +9,7 @@ namespace spmvlab {
 namespace {
 
 void write_on_root(const Communicator& world, const std::string& path, const Dense& mine, const Partition& rows) {
-  Dense all{world.rank() == 0 ? rows.total() : 0, mine.cols, {}};
+  Dense all{world.rank() == 0 ? rows.total() : 0, mine.cols, {}, mine.complex};
   world.agree([&] { all.values = Buffer<double>(all.rows * all.cols); });
   const Partition on_root = world.partition(all.rows);
   for (int64_t k = 0; k < mine.cols; ++k)
@@ -20,7 +20,7 @@ void write_on_root(const Communicator& world, const std::string& path, const Den
 }
 
 /// Returns whether all went well on this rank.
-bool write_lines(const Communicator& world, const std::string& file, const Dense& mine, int64_t rows) {
+bool write_lines(const Communicator& world, const std::string& file, const Dense& mine, const Partition& rows) {
   constexpr size_t kPieceBytes = 1 << 30;
   MPI_File handle = MPI_FILE_NULL;
   if (MPI_File_open(world.handle(), file.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle) != MPI_SUCCESS) return false;
@@ -39,10 +39,10 @@ bool write_lines(const Communicator& world, const std::string& file, const Dense
     }
     end += bytes.total();
   };
-  std::string text = world.rank() == 0 ? dense_header(rows, mine.cols) : "";
+  std::string text = world.rank() == 0 ? dense_header(rows.total(), mine.cols, mine.complex) : "";
   append(text);
   for (int64_t k = 0; k < mine.cols; ++k) {
-    format_lines(mine.values.data() + k * mine.rows, mine.rows, text);
+    format_lines(mine.values.data() + k * mine.rows, mine.rows, rows.of(world.rank()).begin, mine.complex, text);
     append(text);
   }
   return MPI_File_close(&handle) == MPI_SUCCESS && good;
@@ -65,7 +65,7 @@ void write_vectors(const Communicator& world, const std::string& path, const Den
     write_on_root(world, path, mine, rows);
     return;
   }
-  const bool failed = world.any(!write_lines(world, draft, mine, rows.total()));
+  const bool failed = world.any(!write_lines(world, draft, mine, rows));
   world.agree([&] {
     if (failed) throw InputError(path + ": cannot write; is the disk full, or the folder not shared by all nodes?");
     if (file) file->commit();

@@ -1,29 +1,39 @@
 #include "runtime/sources/dense.hpp"
 
-#include <algorithm>
 #include <charconv>
-#include <vector>
 
 #include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
 #include "runtime/process/output_file.hpp"
 #include "runtime/sources/files/market.hpp"
 #include "runtime/sources/memory.hpp"
+#include "runtime/sources/writing.hpp"
 
 namespace spmvlab {
 namespace {
 
-constexpr int64_t kValuesPerPart = 1 << 15;
-constexpr int64_t kLongestLine = sizeof "-1.2345678901234567e-308";
-
+/// Of the blocks that complex entries are read as, the first columns hold the real and the imaginary parts.
 Dense read_values(TextFile& file, const MarketHeader& header, Range rows) {
-  require_memory(file.path() + ":" + std::to_string(header.size_line), 8.0 * rows.size() * header.cols);
+  require_memory(header.place, 8.0 * rows.size() * header.cols);
   const Csr a = read_market_entries(file, header, rows);
-  Dense dense{a.rows, a.cols, Buffer<double>(a.rows * a.cols, 0.0)};
+  const int side = header.complex ? 2 : 1;
+  Dense dense{a.rows, header.cols, Buffer<double>(a.rows * header.cols, 0.0), header.complex};
   for_each_share(a.rows, [&](Range share) {
     for (int64_t row = share.begin; row < share.end; ++row)
-      for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k) dense.values[a.col[k] * a.rows + row] = a.val[k];
+      for (int64_t k = a.start[row]; k < a.start[row + 1]; k += side)
+        dense.values[a.col[k] / side * a.rows + row] = a.val[k];
   });
+  return dense;
+}
+
+/// `rows` of the complex vectors whose real parts the file holds.
+Dense read_real_parts(TextFile& file, const MarketHeader& header, Range rows) {
+  const Range held{ceil_div(rows.begin, 2), ceil_div(rows.end, 2)};
+  const Dense real = read_values(file, header, held);
+  Dense dense{rows.size(), real.cols, Buffer<double>(rows.size() * real.cols, 0.0), true};
+  for (int64_t col = 0; col < real.cols; ++col)
+    for (int64_t row = 0; row < real.rows; ++row)
+      dense.values[col * dense.rows + 2 * (held.begin + row) - rows.begin] = real.values[col * real.rows + row];
   return dense;
 }
 
@@ -32,45 +42,41 @@ Dense read_values(TextFile& file, const MarketHeader& header, Range rows) {
 Dense read_dense(const std::string& path) {
   TextFile file(path);
   const MarketHeader header = read_market_header(file);
-  return read_values(file, header, {0, header.rows});
+  return read_values(file, header, {0, header.shape().rows});
 }
 
-Dense read_dense(const std::string& path, Range rows, int64_t length) {
+Dense read_dense(const std::string& path, Range rows, int64_t length, bool complex) {
   TextFile file(path);
   const MarketHeader header = read_market_header(file);
-  if (header.rows != length)
+  if (header.complex && !complex) throw InputError(path + ": is complex, but the matrix is real");
+  const int64_t expected = complex ? length / 2 : length;
+  if (header.rows != expected)
     throw InputError(path + ": has " + std::to_string(header.rows) + " rows, but the matrix has " +
-                     std::to_string(length) + " columns");
-  return read_values(file, header, rows);
+                     std::to_string(expected) + (complex ? " complex columns" : " columns"));
+  return complex == header.complex ? read_values(file, header, rows) : read_real_parts(file, header, rows);
 }
 
-std::string dense_header(int64_t rows, int64_t cols) {
-  return "%%MatrixMarket matrix array real general\n" + std::to_string(rows) + " " + std::to_string(cols) + "\n";
+std::string dense_header(int64_t rows, int64_t cols, bool complex) {
+  return std::string("%%MatrixMarket matrix array ") + (complex ? "complex" : "real") + " general\n" +
+         std::to_string(complex ? rows / 2 : rows) + " " + std::to_string(cols) + "\n";
 }
 
-void format_lines(const double* values, int64_t count, std::string& text) {
-  text.resize(count * kLongestLine);
+void format_lines(const double* values, int64_t count, int64_t first, bool complex, std::string& text) {
+  text.resize(count * kLongestValue);
   char* at = text.data();
   for (int64_t k = 0; k < count; ++k) {
-    at = std::to_chars(at, at + kLongestLine, values[k]).ptr;
-    *at++ = '\n';
+    at = std::to_chars(at, at + kLongestValue, values[k]).ptr;
+    *at++ = complex && (first + k) % 2 == 0 ? ' ' : '\n';
   }
   text.resize(at - text.data());
 }
 
 void write_dense(const std::string& path, const Dense& dense) {
   OutputFile file(path);
-  file.write(dense_header(dense.rows, dense.cols));
-  const int64_t count = dense.rows * dense.cols;
-  std::vector<std::string> texts(omp_get_max_threads());
-  for (int64_t done = 0; done < count; done += std::ssize(texts) * kValuesPerPart) {
-    const auto parts = static_cast<int>(std::min<int64_t>(std::ssize(texts), ceil_div(count - done, kValuesPerPart)));
-    for_each_part(parts, [&](int part) {
-      const int64_t first = done + part * kValuesPerPart;
-      format_lines(dense.values.data() + first, std::min(kValuesPerPart, count - first), texts[part]);
-    });
-    for (int part = 0; part < parts; ++part) file.write(texts[part]);
-  }
+  file.write(dense_header(dense.rows, dense.cols, dense.complex));
+  write_items(file, dense.rows * dense.cols, [&](Range items, std::string& text) {
+    format_lines(dense.values.data() + items.begin, items.size(), items.begin % dense.rows, dense.complex, text);
+  });
   file.commit();
 }
 

@@ -13,16 +13,19 @@ struct Dense {
   int64_t rows = 0;
   int64_t cols = 0;
   Buffer<double> values;  ///< column-major
+  bool complex = false;   ///< the rows are real and imaginary parts in turn, and each counts in `rows`
 };
 
 /// Reads any form that a matrix may have, also from a pipe; absent entries are 0. Throws InputError.
 Dense read_dense(const std::string& path);
-/// Only `rows` of vectors that must have `length` rows.
-Dense read_dense(const std::string& path, Range rows, int64_t length);
+/// Only `rows` of vectors that must have `length` rows. For a `complex` matrix both count real and imaginary parts,
+/// and the file may be real or complex.
+Dense read_dense(const std::string& path, Range rows, int64_t length, bool complex = false);
 
 /// The pieces of such a file, for those who write it together.
-std::string dense_header(int64_t rows, int64_t cols);
-void format_lines(const double* values, int64_t count, std::string& text);
+std::string dense_header(int64_t rows, int64_t cols, bool complex);
+/// `first` is the row of the first value.
+void format_lines(const double* values, int64_t count, int64_t first, bool complex, std::string& text);
 
 /// Writes an array whose values read back exactly. After a failure, which throws InputError, an earlier file of that
 /// name is intact.

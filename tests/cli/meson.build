@@ -16,6 +16,7 @@ endif
 test('cli',
   executable('test-cli', 'commands_test.cpp', 'compare_test.cpp',
     'distributed_test.cpp', 'plugins_test.cpp', 'program.cpp', 'run_test.cpp',
+    'files_test.cpp',
     'gemm_test.cpp', 'shuffle_test.cpp',
     'predict_test.cpp',
     'limits_test.cpp', 'pitfalls_test.cpp', 'resume_test.cpp',

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "kernels/core/error.hpp"
@@ -15,15 +16,28 @@
 namespace spmvlab {
 namespace {
 
-constexpr size_t kBlockBytes = size_t{128} << 10;
+constexpr int64_t kMostExpansion = 1000;
+constexpr int64_t kAlwaysAllowedBytes = int64_t{256} << 20;
 constexpr const char* kDamaged = "the compressed data is truncated or corrupt";
 
 }  // namespace
+
+bool Bytes::skip(int64_t count) {
+  std::vector<char> block(std::min<size_t>(count, kBlockBytes));
+  while (count > 0) {
+    const size_t size = std::min<size_t>(count, block.size());
+    if (read(block.data(), size) < size) return false;
+    count -= static_cast<int64_t>(size);
+  }
+  return true;
+}
 
 ByteStream::ByteStream(std::string path)
     : path_(std::move(path)), block_(kBlockBytes), file_(nullptr, gzclose), archive_(nullptr, archive_read_free) {
   file_.reset(gzopen(path_.c_str(), "rbe"));
   if (!file_) throw InputError(path_ + ": " + (errno == ENOENT ? "no such file" : std::strerror(errno)));
+  std::error_code unknown;
+  if (const auto size = std::filesystem::file_size(path_, unknown); !unknown) file_bytes_ = static_cast<int64_t>(size);
 
   archive_.reset(archive_read_new());
   // Naming the filters leaves out those that start other programs, and those that take plain text for their own.
@@ -51,7 +65,19 @@ ByteStream::ByteStream(std::string path, Range bytes)
     throw InputError(path_ + ": cannot seek in the file");
 }
 
-bool ByteStream::compressed() const { return gzdirect(file_.get()) == 0 || archive_filter_count(archive_.get()) > 1; }
+bool ByteStream::compressed() const {
+  return archive_ && (gzdirect(file_.get()) == 0 || archive_filter_count(archive_.get()) > 1);
+}
+
+int64_t ByteStream::expansion_limit() const {
+  return std::max(kAlwaysAllowedBytes, std::min(file_bytes_, INT64_MAX / kMostExpansion) * kMostExpansion);
+}
+
+void ByteStream::check_expansion(int64_t bytes) const {
+  if (bytes > expansion_limit())
+    throw InputError(path_ + ": expands to more than 256 MiB and 1000 times its size, which is the limit; " +
+                     "if that is as it should be, decompress it first");
+}
 
 size_t ByteStream::read(char* bytes, size_t size) {
   if (!archive_) {
@@ -65,6 +91,7 @@ size_t ByteStream::read(char* bytes, size_t size) {
     if (count < 0 || !failure_.empty()) fail();
     ended_ = count == 0;
     filled += count;
+    check_expansion(given_ += count);
   }
   return filled;
 }

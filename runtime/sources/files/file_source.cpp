@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "kernels/core/error.hpp"
-#include "runtime/sources/files/market.hpp"
+#include "runtime/sources/files/recognize.hpp"
 
 namespace spmvlab {
 namespace {
@@ -14,54 +14,48 @@ namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 5> kCompressedEndings = {".gz", ".bz2", ".xz", ".zst", ".lz4"};
 
-class MarketSource final : public Source {
+class FileSource final : public Source {
  public:
-  explicit MarketSource(const std::string& path) : path_(path) {
-    TextFile file(path);
-    shape_ = read_market_header(file).shape();
-    identity_ = fs::canonical(path);
-  }
+  explicit FileSource(const std::string& path)
+      : file_(recognize(path)), declared_(file_.open(file_.location)->declared()), identity_(fs::canonical(path)) {}
 
   std::string name() const override {
-    fs::path name = fs::path(path_).filename();
+    fs::path name = fs::path(file_.location.path).filename();
     if (std::ranges::count(kCompressedEndings, name.extension().string()) > 0) name = name.stem();
-    return name.stem();
+    return name.stem().string() + (is_complex() ? " (complex as real 2x2 blocks)" : "");
   }
 
   std::string identity() const override { return identity_; }
-  Shape shape() const override { return shape_; }
+  Shape shape() const override { return declared_.shape(); }
+  bool is_complex() const { return declared_.complex; }
 
-  Csr read(Range rows) const override {
-    TextFile file(path_);
-    return read_market_entries(file, unchanged_header(file), rows);
-  }
+  Csr read(Range rows) const override { return open_unchanged()->read(rows); }
 
   Rows read_together(const Readers& readers) const override {
-    std::optional<TextFile> file;
-    MarketHeader header;
-    bool divisible = false;
+    if (readers.size == 1) return {read_all()};
+    std::unique_ptr<MatrixReader> reader;
     try {
-      header = unchanged_header(file.emplace(path_));
-      divisible = readers.size > 1 && !header.array && !file->compressed();
+      reader = open_unchanged();
     } catch (const InputError&) {
-      divisible = false;  // reading alone will meet the fault again, once no other reader waits for this one
+      reader = nullptr;  // reading alone will meet the fault again, once no other reader waits for this one
     }
-    if (readers.sum(divisible) == readers.size)
-      if (auto rows = read_market_together(*file, header, readers)) return {std::move(*rows)};
+    if (readers.sum(reader && reader->divisible()) == readers.size)
+      if (auto rows = reader->read_together(readers)) return {std::move(*rows)};
     return Source::read_together(readers);
   }
 
  private:
-  MarketHeader unchanged_header(TextFile& file) const {
-    const MarketHeader header = read_market_header(file);
-    if (header.rows != shape_.rows || header.cols != shape_.cols)
-      throw InputError(path_ + ": the file has changed since it was opened");
-    return header;
+  std::unique_ptr<MatrixReader> open_unchanged() const {
+    auto reader = file_.open(file_.location);
+    const Declaration& now = reader->declared();
+    if (now.rows != declared_.rows || now.cols != declared_.cols || now.complex != declared_.complex)
+      throw InputError(file_.location.path + ": the file has changed since it was opened");
+    return reader;
   }
 
-  std::string path_;
+  Recognized file_;
+  Declaration declared_;
   std::string identity_;
-  Shape shape_;
 };
 
 }  // namespace
@@ -69,7 +63,12 @@ class MarketSource final : public Source {
 std::unique_ptr<Source> open_file(const std::string& path) {
   if (std::error_code ignored; fs::is_other(path, ignored))
     throw InputError(path + ": a matrix is read more than once, so it must be a file, not a pipe or a device");
-  return std::make_unique<MarketSource>(path);
+  return std::make_unique<FileSource>(path);
+}
+
+bool is_complex(const Source& source) {
+  const auto* file = dynamic_cast<const FileSource*>(&source);
+  return file != nullptr && file->is_complex();
 }
 
 }  // namespace spmvlab

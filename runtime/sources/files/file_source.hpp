@@ -10,4 +10,10 @@ namespace spmvlab {
 /// Reads and checks the header only. Throws InputError.
 std::unique_ptr<Source> open_file(const std::string& path);
 
+constexpr const char* kComplexNote =
+    "a complex matrix, taken as the equivalent real one in which a + bi is the 2x2 block [a -b; b a]";
+
+/// Whether `source` is a file of such a matrix.
+bool is_complex(const Source& source);
+
 }  // namespace spmvlab

@@ -7,9 +7,9 @@
 
 #include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
+#include "runtime/sources/files/formats.hpp"
 #include "runtime/sources/files/market.hpp"
 #include "runtime/sources/files/scanner.hpp"
-#include "runtime/sources/memory.hpp"
 
 namespace spmvlab {
 namespace {
@@ -19,12 +19,14 @@ constexpr int kChunksPerThread = 4;
 struct Chunk {
   std::string text;
   std::vector<Entry> entries;  ///< an array's have no position yet
+  std::vector<double> imaginary;
   int64_t lines = 0;
   bool parsed = false;
-  EntryList::Batch selected;
+  Collector::Batch selected;
 };
 
 const char* fields_of_a_line(const MarketHeader& header) {
+  if (header.complex) return header.array ? "a real and an imaginary part" : "a position, a real and an imaginary part";
   if (header.array) return "one value";
   if (header.vector) return header.pattern ? "an index" : "an index and a value";
   return header.pattern ? "a row and a column" : "a row, a column and a value";
@@ -35,7 +37,7 @@ class EntryReader {
   EntryReader(TextFile& file, const MarketHeader& header, Range rows)
       : file_(file),
         header_(header),
-        list_(rows, header.cols, header.symmetry),
+        list_(header, rows),
         line_(header.size_line + 1),
         array_row_(first_stored_row(0)) {}
 
@@ -47,7 +49,7 @@ class EntryReader {
 
   /// Goes on from lists of entries that others have read.
   Csr adopt(std::vector<std::vector<Entry>> lists) && {
-    for (std::vector<Entry>& entries : lists) list_.append(list_.select(std::exchange(entries, {})));
+    for (std::vector<Entry>& entries : lists) list_.append(list_.select(std::exchange(entries, {}), {}));
     return std::move(*this).finish();
   }
 
@@ -70,9 +72,8 @@ class EntryReader {
   }
 
   Csr finish() && {
-    if (const auto twice = list_.stored_on_both_sides()) fail_on_both_triangles(*twice);
     if (header_.array && header_.symmetry == Symmetry::kSkew) add_zero_diagonal();
-    return std::move(list_).to_csr();
+    return std::move(list_).to_csr(place_of(file_.path(), header_.banner_line));
   }
 
   /// Returns the number of chunks filled.
@@ -100,6 +101,7 @@ class EntryReader {
     const MarketHeader header = header_;  // local copies stay in registers, and off other threads' cache lines
     std::vector<Entry> entries = std::move(chunk.entries);
     entries.clear();
+    chunk.imaginary.clear();
     const char* fields = fields_of_a_line(header);
     Scanner scanner(file_.path(), chunk.text, line_);
     for (int64_t left = header.entries - entries_; scanner.find_data(); --left) {
@@ -110,9 +112,10 @@ class EntryReader {
         if (!header.vector) entry.col = static_cast<int32_t>(scanner.integer("column index", 1, header.cols) - 1);
       }
       entry.value = header.pattern ? 1 : scanner.real();
+      if (header.complex) chunk.imaginary.push_back(scanner.real());
       scanner.end_line(fields);
     }
-    if (!header.array) chunk.selected = list_.select(entries);
+    if (!header.array) chunk.selected = list_.select(entries, chunk.imaginary);
     chunk.entries = std::move(entries);
     chunk.lines = scanner.line() - line_;
   }
@@ -123,7 +126,7 @@ class EntryReader {
     entries_ += std::ssize(chunk.entries);
     if (header_.array) {
       for (Entry& entry : chunk.entries) place_in_array(entry);
-      chunk.selected = list_.select(chunk.entries);
+      chunk.selected = list_.select(chunk.entries, chunk.imaginary);
     }
     list_.append(std::move(chunk.selected));
   }
@@ -141,37 +144,20 @@ class EntryReader {
 
   /// Every position of an array counts as an entry, including those that the file has no need to store.
   void add_zero_diagonal() {
-    std::vector<Entry> diagonal(header_.rows);
-    for (int32_t i = 0; i < header_.rows; ++i) diagonal[i] = {i, i, 0};
-    list_.append(list_.select(diagonal));
-  }
-
-  [[noreturn]] void fail_on_both_triangles(const Entry& entry) const {
-    const std::string row = std::to_string(entry.row + 1);
-    const std::string col = std::to_string(entry.col + 1);
-    fail_at(file_.path(), header_.banner_line,
-            "the banner declares a symmetry, but both (" + row + ", " + col + ") and (" + col + ", " + row +
-                ") are stored; keep one triangle, or declare the matrix 'general'");
+    for (int64_t i = 0; i < header_.rows; ++i) list_.add(i, i, 0);
   }
 
   TextFile& file_;
   const MarketHeader& header_;
-  EntryList list_;
+  Collector list_;
   int64_t line_;  ///< of the first chunk that is not accounted for
   int64_t entries_ = 0;
   int32_t array_row_;
   int32_t array_col_ = 0;
 };
 
-}  // namespace
-
-Csr read_market_entries(TextFile& file, const MarketHeader& header, Range rows) {
-  const double share = header.rows == 0 ? 0 : static_cast<double>(rows.size()) / header.rows;
-  require_memory(file.path() + ":" + std::to_string(header.size_line),
-                 csr_bytes(rows.size(), share * header.shape().estimated_nnz) + share * header.entries * sizeof(Entry));
-  return EntryReader(file, header, rows).read();
-}
-
+/// This reader's even share of the rows of a plain coordinate file, each reader parsing its own share of the bytes.
+/// Empty, for all, if the file is at fault: only a reader of all lines can say which line that is.
 std::optional<Csr> read_market_together(TextFile& file, const MarketHeader& header, const Readers& readers) {
   std::vector<int64_t> ends(readers.size);
   for (int rank = 0; rank < readers.size; ++rank) ends[rank] = even_share(header.rows, rank, readers.size).end;
@@ -200,5 +186,30 @@ std::optional<Csr> read_market_together(TextFile& file, const MarketHeader& head
   return EntryReader(file, header, even_share(header.rows, readers.rank, readers.size))
       .adopt(readers.exchange(std::move(outgoing)));
 }
+
+class MarketReader final : public MatrixReader {
+ public:
+  explicit MarketReader(const Location& location) : file_(location.open()), header_(read_market_header(file_)) {}
+
+  const Declaration& declared() const override { return header_; }
+  Csr read(Range rows) override { return read_market_entries(file_, header_, rows); }
+  bool divisible() const override { return !header_.array && !header_.complex && !file_.compressed(); }
+  std::optional<Csr> read_together(const Readers& readers) override {
+    return read_market_together(file_, header_, readers);
+  }
+
+ private:
+  TextFile file_;
+  MarketHeader header_;
+};
+
+}  // namespace
+
+Csr read_market_entries(TextFile& file, const MarketHeader& header, Range rows) {
+  header.check_memory(rows, sizeof(Entry));
+  return EntryReader(file, header, rows).read();
+}
+
+std::unique_ptr<MatrixReader> open_market(const Location& location) { return std::make_unique<MarketReader>(location); }
 
 }  // namespace spmvlab

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <vector>
 
@@ -10,38 +9,30 @@
 namespace spmvlab {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr int64_t kMaxEntries = int64_t{1} << 60;
-constexpr const char* kExample = "'%%MatrixMarket matrix coordinate real general'";
-
-std::string lower_case(std::string_view word) {
-  std::string text = printable(word);
-  for (char& c : text) c = static_cast<char>(std::tolower(c));
-  return text;
-}
-
 std::string banner_word(Scanner& scanner, const std::string& what, const std::vector<std::string>& valid) {
   std::string word = lower_case(scanner.word());
   if (word.empty()) scanner.fail("the banner lacks its " + what + " (one of: " + join(valid, ", ") + ")");
-  if (word == "complex") scanner.fail("complex matrices are not supported; only real, integer and pattern ones are");
   if (std::ranges::count(valid, word) == 0) scanner.fail(unknown_name(what, word, valid));
   return word;
 }
 
 void read_banner(Scanner& scanner, MarketHeader& header) {
-  std::string_view first;
-  while (!scanner.rest().empty() && (first = scanner.word()).empty()) scanner.end_line("blanks");
-  if (first.empty()) scanner.fail("the file is empty; it should begin with a line like " + std::string(kExample));
+  const std::string_view first = scanner.first_word();
+  if (first.empty()) scanner.fail("the file is empty; it should begin with a line like " + std::string(kExampleBanner));
   if (const std::string word = lower_case(first); word != "%%matrixmarket" && word != "%matrixmarket")
-    scanner.fail("not a Matrix Market file: it begins with '" + printable(first) + "', not a line like " + kExample);
+    scanner.fail("not a Matrix Market file: it begins with '" + printable(first) + "', not a line like " +
+                 kExampleBanner);
 
   header.banner_line = scanner.line();
   header.vector = banner_word(scanner, "object", {"matrix", "vector"}) == "vector";
   header.array = banner_word(scanner, "format", {"coordinate", "array"}) == "array";
-  header.pattern = banner_word(scanner, "field", {"real", "double", "integer", "pattern"}) == "pattern";
+  const std::string field = banner_word(scanner, "field", {"real", "double", "complex", "integer", "pattern"});
+  header.pattern = field == "pattern";
+  header.complex = field == "complex";
   const std::string symmetry =
       banner_word(scanner, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
   if (symmetry != "general") header.symmetry = symmetry == "skew-symmetric" ? Symmetry::kSkew : Symmetry::kSymmetric;
+  header.hermitian = symmetry == "hermitian";
 
   if (header.vector && symmetry != "general") scanner.fail("a vector cannot be " + symmetry);
   if (header.pattern && header.array) scanner.fail("an array holds only values, so it cannot be a pattern");
@@ -59,31 +50,24 @@ void read_sizes(Scanner& scanner, MarketHeader& header) {
   header.size_line = scanner.line();
   header.rows = scanner.integer("number of rows", 0, kMaxDimension);
   header.cols = header.vector ? 1 : scanner.integer("number of columns", 0, kMaxDimension);
-  if (header.symmetry != Symmetry::kGeneral && header.rows != header.cols)
-    scanner.fail("a matrix with a symmetry must be square, not " + std::to_string(header.rows) + " x " +
-                 std::to_string(header.cols));
-  header.entries = header.array ? array_entries(header) : scanner.integer("number of entries", 0, kMaxEntries);
+  header.entries = header.array ? array_entries(header) : scanner.integer("number of entries", 0, kMaxFileEntries);
+  header.check_sizes();
   scanner.end_line(header.array ? "the array's dimensions" : "the dimensions and the number of entries");
 }
 
 }  // namespace
 
-Shape MarketHeader::shape() const {
-  if (array) return {rows, cols, rows * cols};
-  return {rows, cols, std::min(symmetry == Symmetry::kGeneral ? entries : 2 * entries, rows * cols)};
-}
-
 MarketHeader read_market_header(TextFile& file) {
   std::string chunk;
   file.next(chunk);
-  if (chunk.starts_with(kByteOrderMark)) chunk.erase(0, kByteOrderMark.size());
-  Scanner scanner(file.path(), chunk, 1);
+  Scanner scanner(file.path(), without_byte_order_mark(chunk), 1);
   MarketHeader header;
   read_banner(scanner, header);
   while (!scanner.find_data()) {
     if (!file.next(chunk)) fail_at(file.path(), scanner.line() - 1, "the file ends before the line of sizes");
     scanner = Scanner(file.path(), chunk, scanner.line());
   }
+  header.place = place_of(file.path(), scanner.line());
   read_sizes(scanner, header);
 
   const std::string_view rest = scanner.rest();
@@ -91,6 +75,7 @@ MarketHeader read_market_header(TextFile& file) {
     fail_at(file.path(), header.size_line,
             "declares " + std::to_string(header.entries) + " entries, but only " + std::to_string(rest.size()) +
                 " bytes follow");
+  header.check_fits(2 * header.entries, file.capacity());
   file.put_back(rest);
   return header;
 }

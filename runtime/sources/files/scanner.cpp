@@ -1,6 +1,7 @@
 #include "runtime/sources/files/scanner.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 
@@ -9,7 +10,7 @@
 namespace spmvlab {
 namespace {
 
-std::string quoted(std::string_view text) { return "'" + printable(text) + "'"; }
+std::string in_quotes(std::string_view text) { return "'" + printable(text) + "'"; }
 
 std::string_view without_plus(std::string_view field) {
   return field.starts_with('+') && !field.starts_with("+-") ? field.substr(1) : field;
@@ -23,8 +24,10 @@ std::errc parse_whole(std::string_view text, Number& number) {
 
 }  // namespace
 
+std::string place_of(std::string_view path, int64_t line) { return std::string(path) + ":" + std::to_string(line); }
+
 void fail_at(std::string_view path, int64_t line, const std::string& cause) {
-  throw InputError(std::string(path) + ":" + std::to_string(line) + ": " + cause);
+  throw InputError(place_of(path, line) + ": " + cause);
 }
 
 std::string printable(std::string_view text) {
@@ -32,6 +35,23 @@ std::string printable(std::string_view text) {
   std::string shown(text.substr(0, kShown));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return text.size() > kShown ? shown + "..." : shown;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string shown = printable(text);
+  for (char& c : shown) c = static_cast<char>(std::tolower(c));
+  return shown;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
+std::string_view Scanner::first_word() {
+  std::string_view first;
+  while (at_ != end_ && (first = word()).empty()) skip_line();
+  return first;
 }
 
 std::string_view Scanner::word() {
@@ -52,7 +72,7 @@ int64_t Scanner::unusual_integer(const char* what, int64_t min, int64_t max) {
   const std::errc error = parse_whole(without_plus(field), value);
   if (error == std::errc() && value >= min && value <= max) return value;
   const std::string subject = "the " + std::string(what) + " ";
-  if (error == std::errc::invalid_argument) fail(subject + quoted(field) + " is not a whole number");
+  if (error == std::errc::invalid_argument) fail(subject + in_quotes(field) + " is not a whole number");
   if (error == std::errc() && value == 0 && min == 1)
     fail(subject + "is 0, but indices start at 1; is the file 0-based?");
   fail(subject + printable(field) + " is outside the range from " + std::to_string(min) + " to " + std::to_string(max));
@@ -72,12 +92,12 @@ double Scanner::unusual_real() {
   }
   std::ranges::replace(text, ',', '.');
   if (parse_whole(text, value) == std::errc())
-    fail("the value " + quoted(field) + " has a decimal comma; write " + quoted(text));
-  fail("the value " + quoted(field) + " is not a number");
+    fail("the value " + in_quotes(field) + " has a decimal comma; write " + in_quotes(text));
+  fail("the value " + in_quotes(field) + " is not a number");
 }
 
 void Scanner::fail_extra_field(const char* expected) {
-  fail("unexpected " + quoted(word()) + "; this line should hold only " + expected);
+  fail("unexpected " + in_quotes(word()) + "; this line should hold only " + expected);
 }
 
 }  // namespace spmvlab

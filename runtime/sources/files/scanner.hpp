@@ -7,6 +7,11 @@
 
 namespace spmvlab {
 
+constexpr const char* kExampleBanner = "'%%MatrixMarket matrix coordinate real general'";
+
+/// "path:line"
+std::string place_of(std::string_view path, int64_t line);
+
 /// Throws InputError "path:line: cause".
 [[noreturn]] void fail_at(std::string_view path, int64_t line, const std::string& cause);
 
@@ -37,6 +42,8 @@ class Scanner {
 
   /// The next run of characters on this line, even in a comment; empty if there is none.
   std::string_view word();
+  /// The same, after any blank lines.
+  std::string_view first_word();
 
   /// A whole number from `min` to `max`. `what` names it in messages.
   int64_t integer(const char* what, int64_t min, int64_t max) {
@@ -97,5 +104,9 @@ class Scanner {
 
 /// The start of `text`, with anything that could upset a terminal replaced.
 std::string printable(std::string_view text);
+/// The same in small letters.
+std::string lower_case(std::string_view text);
+
+std::string_view without_byte_order_mark(std::string_view text);
 
 }  // namespace spmvlab

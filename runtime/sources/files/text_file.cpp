@@ -21,7 +21,8 @@ int64_t next_line_start(const std::string& path, int64_t position, int64_t first
 }  // namespace
 
 TextFile::TextFile(const std::string& path, Range bytes, int64_t first)
-    : bytes_(path, {next_line_start(path, bytes.begin, first), next_line_start(path, bytes.end, first)}) {}
+    : TextFile(std::make_unique<ByteStream>(
+          path, Range{next_line_start(path, bytes.begin, first), next_line_start(path, bytes.end, first)})) {}
 
 bool TextFile::next(std::string& chunk) {
   chunk = pending_;
@@ -30,7 +31,7 @@ bool TextFile::next(std::string& chunk) {
     if (chunk.size() > kMaxLineBytes) throw InputError(path() + ": a line is longer than 4 MiB; is this a text file?");
     const size_t held = chunk.size();
     chunk.resize(held + kChunkBytes);
-    const size_t count = bytes_.read(chunk.data() + held, kChunkBytes);
+    const size_t count = bytes_->read(chunk.data() + held, kChunkBytes);
     chunk.resize(held + count);
     read_ += static_cast<int64_t>(count);
     ended_ = count < kChunkBytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,7 +12,8 @@ namespace spmvlab {
 /// A text file as chunks of whole lines, which can be parsed independently. A line ends in LF, CR LF or CR.
 class TextFile {
  public:
-  explicit TextFile(std::string path) : bytes_(std::move(path)) {}
+  explicit TextFile(std::unique_ptr<Bytes> bytes) : bytes_(std::move(bytes)) {}
+  explicit TextFile(const std::string& path) : TextFile(std::make_unique<ByteStream>(path)) {}
   /// The lines of a plain file that start within `bytes`. A line starts at byte `first`, and after each LF.
   TextFile(const std::string& path, Range bytes, int64_t first);
 
@@ -23,11 +25,12 @@ class TextFile {
   bool ended() const { return ended_; }
   /// Where in a plain file the next chunk starts.
   int64_t position() const { return read_ - std::ssize(pending_); }
-  bool compressed() const { return bytes_.compressed(); }
-  const std::string& path() const { return bytes_.path(); }
+  bool compressed() const { return bytes_->compressed(); }
+  int64_t capacity() const { return bytes_->capacity(); }
+  const std::string& path() const { return bytes_->path(); }
 
  private:
-  ByteStream bytes_;
+  std::unique_ptr<Bytes> bytes_;
   std::string pending_;
   int64_t read_ = 0;
   bool ended_ = false;

@@ -94,7 +94,7 @@ TEST_F(Market, NamesTheLineAndCauseOfAFault) {
       {"", "a.mtx:1: the file is empty"},
       {"1 2 3\n", "a.mtx:1: not a Matrix Market file"},
       {market("coordinate real symetric", ""), "a.mtx:1: unknown symmetry 'symetric'; did you mean 'symmetric'?"},
-      {market("coordinate complex general", ""), "a.mtx:1: complex matrices are not supported"},
+      {market("coordinate complex general", "1 1 1\n1 1 2\n"), "a.mtx:3: the value is missing"},
       {market("array pattern general", ""), "a.mtx:1: an array holds only values"},
       {market("array real", ""), "a.mtx:1: the banner lacks its symmetry"},
       {market("array real symmetric", "2 3\n"), "a.mtx:2: a matrix with a symmetry must be square"},
@@ -112,7 +112,7 @@ TEST_F(Market, NamesTheLineAndCauseOfAFault) {
       {general("2 2 1\n1 1 1 0\n"), "a.mtx:3: unexpected '0'"},
       {general("2 2 1\n1 1 1\n2 2 1\n"), "a.mtx:4: more entries than the 1 declared"},
       {general("2 2 2\n1 1 1\n"), "a.mtx:3: the file ends after 1 of its 2 entries"},
-      {std::string(5 << 20, 'x'), "a.mtx: a line is longer than 4 MiB"},
+      {std::string(5 << 20, '%'), "a.mtx: a line is longer than 4 MiB"},
   };
   for (const auto& [content, message] : faults) EXPECT_THAT(error(content), HasSubstr(message));
   EXPECT_THAT(load_error(dir.path()), HasSubstr("directory"));
