@@ -149,6 +149,13 @@ TEST_F(Market, ReadsCompressedFilesAndNoticesDamage) {
   EXPECT_TRUE(same_bits(parse(compress(text, "zstd")), expected));
 }
 
+TEST_F(Market, RefusesAFileThatExpandsPastTheLimit) {
+  std::string bytes = compress(general("1 1 0\n"), "bzip2");
+  const std::string mebibyte = compress("%" + std::string(1 << 20, 'x') + "\n", "bzip2");
+  for (int k = 0; k < 257; ++k) bytes += mebibyte;
+  EXPECT_THAT(error(bytes), HasSubstr("expands to more than 256 MiB and 1000 times its size"));
+}
+
 TEST_F(Market, IsNamedWithoutFolderAndEndings) {
   const std::string path = dir.write("é 1.5.mtx.gz", compress(general("1 1 0\n"), "gzip"));
   const auto source = open_source(dir.path() / "." / "é 1.5.mtx.gz");
