@@ -14,7 +14,7 @@ compile=("${CLANG:-clang++}" -std=c++20 -O1 -gline-tables-only -I. -fopenmp "-fs
   -fno-sanitize-recover=all)
 
 mkdir -p "$out"
-sources=(kernels/core/{buffer,csr,error}.cpp runtime/{sources/memory,machine/free_memory}.cpp)
+sources=(kernels/core/{buffer,csr,error}.cpp runtime/{sources/memory,process/free_memory}.cpp)
 for file in runtime/sources/files/*.cpp; do
   [[ $file == */file_source.cpp || $file == */recognize.cpp ]] || sources+=("$file")
 done

@@ -10,9 +10,9 @@
 #include "kernels/core/csr.hpp"
 #include "kernels/core/reference.hpp"
 #include "runtime/machine/binding.hpp"
-#include "runtime/machine/free_memory.hpp"
 #include "runtime/machine/placement.hpp"
 #include "runtime/measure/rounds.hpp"
+#include "runtime/process/free_memory.hpp"
 #include "runtime/sources/source.hpp"
 
 namespace spmvlab {

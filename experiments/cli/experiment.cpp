@@ -11,7 +11,7 @@
 #include "analysis/results/store.hpp"
 #include "experiments/sweep/runner.hpp"
 #include "kernels/core/error.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 #include "runtime/process/interruption.hpp"
 #include "runtime/sources/memory.hpp"
 

@@ -11,6 +11,7 @@
 #include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
 namespace {
@@ -88,7 +89,8 @@ class Planner {
     std::map<std::string, int> uses;
     for (const MatrixPlan& plan : plans) ++uses[plan.name];
     for (MatrixPlan& plan : plans)
-      if (plan.source && uses[plan.name] > 1) plan.name = plan.source->identity();
+      if (plan.source && uses[plan.name] > 1)
+        plan.name = plan.source->identity() + (is_complex(*plan.source) ? kComplexSuffix : "");
   }
 
   void add_layout(MatrixPlan& plan, const Axes& axes, RankCount ranks, int threads, const std::string& pinning,

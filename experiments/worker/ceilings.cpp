@@ -9,7 +9,7 @@
 
 #include "kernels/core/error.hpp"
 #include "runtime/machine/binding.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 namespace {

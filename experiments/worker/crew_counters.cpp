@@ -11,8 +11,8 @@
 #include "kernels/core/parallel.hpp"
 #include "runtime/counters/trust.hpp"
 #include "runtime/counters/wrapper.hpp"
-#include "runtime/machine/free_memory.hpp"
 #include "runtime/measure/probe_kernels.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 namespace {

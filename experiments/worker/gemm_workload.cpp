@@ -7,8 +7,8 @@
 #include "experiments/worker/rank_figures.hpp"
 #include "kernels/core/reference.hpp"
 #include "runtime/algorithms/gemm_check.hpp"
-#include "runtime/machine/free_memory.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 namespace {

@@ -12,7 +12,7 @@
 #include "kernels/core/error.hpp"
 #include "runtime/machine/binding.hpp"
 #include "runtime/machine/cpu_times.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 namespace {

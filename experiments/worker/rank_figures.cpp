@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "kernels/core/error.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 

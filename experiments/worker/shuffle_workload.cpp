@@ -2,7 +2,7 @@
 
 #include "experiments/worker/rank_figures.hpp"
 #include "runtime/algorithms/shuffle.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 namespace {

@@ -11,10 +11,10 @@
 #include "kernels/core/reference.hpp"
 #include "kernels/core/structure.hpp"
 #include "kernels/simd/lanes.hpp"
-#include "runtime/machine/free_memory.hpp"
 #include "runtime/mpi/vector_file.hpp"
 #include "runtime/plan/portrait.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/process/free_memory.hpp"
 #include "runtime/sources/ordering.hpp"
 
 namespace spmvlab {

@@ -1,4 +1,4 @@
-process_library = static_library('process', 'files.cpp', 'interruption.cpp', 'output_file.cpp', 'process.cpp',
-  '../machine/free_memory.cpp',  # for the sources, which do without hwloc
+process_library = static_library('process', 'files.cpp', 'free_memory.cpp', 'interruption.cpp', 'output_file.cpp',
+  'process.cpp',
   dependencies: kernels, override_options: cold_code)
 process = declare_dependency(link_with: process_library, dependencies: kernels)

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "kernels/core/error.hpp"
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 namespace spmvlab {
 

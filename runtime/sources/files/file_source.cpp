@@ -22,7 +22,7 @@ class FileSource final : public Source {
   std::string name() const override {
     fs::path name = fs::path(file_.location.path).filename();
     if (std::ranges::count(kCompressedEndings, name.extension().string()) > 0) name = name.stem();
-    return name.stem().string() + (is_complex() ? " (complex as real 2x2 blocks)" : "");
+    return name.stem().string() + (is_complex() ? kComplexSuffix : "");
   }
 
   std::string identity() const override { return identity_; }

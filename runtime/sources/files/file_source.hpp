@@ -15,5 +15,7 @@ constexpr const char* kComplexNote =
 
 /// Whether `source` is a file of such a matrix.
 bool is_complex(const Source& source);
+/// Ends the name of such a matrix.
+constexpr const char* kComplexSuffix = " (complex as real 2x2 blocks)";
 
 }  // namespace spmvlab

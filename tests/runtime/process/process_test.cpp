@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "runtime/machine/free_memory.hpp"
 #include "runtime/process/files.hpp"
+#include "runtime/process/free_memory.hpp"
 #include "tests/support/files.hpp"
 
 namespace spmvlab {

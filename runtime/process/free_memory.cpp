@@ -1,4 +1,4 @@
-#include "runtime/machine/free_memory.hpp"
+#include "runtime/process/free_memory.hpp"
 
 #include <sys/resource.h>
 
