@@ -56,11 +56,11 @@ double meeting_drift(const Record& before, const Record& after) {
 }  // namespace
 
 Change compare_cases(const Record& before, const Record& after) {
-  // A kernel feels some blend of what the probes feel. One probe alone does not say how much of it.
+  // A kernel feels some blend of what the probes feel, or less than any of them.
   std::vector<double> blend = drifts(before, after);
   const bool probed = !blend.empty();
   if (!probed) blend = {1 / kUnprobedDrift, kUnprobedDrift};
-  if (blend.size() == 1) blend.push_back(1);
+  blend.push_back(1);
   const double meeting = meeting_drift(before, after);
   const double least = std::ranges::min(blend) * std::min(meeting, 1.0);
   const double most = std::ranges::max(blend) * std::max(meeting, 1.0);

@@ -46,7 +46,8 @@ TEST_F(Compare, FailsOnASlowdownOfOneCaseOrOfAll) {
   EXPECT_THAT(last.out, HasSubstr("1 faster, 1 slower."));
   EXPECT_EQ(compare({timed("a", {1.2}), timed("b", {1.2})}), 1);
   EXPECT_EQ(compare({timed("a", {1.2}), timed("b", {1.2})}, "25"), 0);
-  EXPECT_EQ(compare({timed("a", {1.2, 0.8, 0.8})}), 1) << "a faster machine must not hide it";
+  EXPECT_EQ(compare({timed("a", {1.5, 1.2, 1.2})}), 1) << "a slower machine must not hide it";
+  EXPECT_EQ(compare({timed("a", {1.2, 0.5, 0.5})}), 0) << "gaining less than the probes is no slowdown";
   EXPECT_THAT(last.err, Not(HasSubstr("warning")));
 }
 

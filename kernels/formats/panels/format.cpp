@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/core/arena.hpp"
 #include "kernels/core/breadth_first.hpp"
@@ -82,7 +81,7 @@ class PanelPart final : public Part {
     const size_t first_new = sections_.size();
     wanted_.clear();
     for (const std::span<const Group> alike : sort_into_sections(groups)) {
-      Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike)};
+      Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
       write_section(a, alike, section);
       sections_.push_back(section);
     }
@@ -132,12 +131,8 @@ class PanelPart final : public Part {
 
   /// Has the window `before` prefetch, evenly, the rows of X that this one is the first in a while to use.
   void announce(std::span<Section> before) {
-    const auto groups_of = [](const Section& section) {
-      return std::transform_reduce(section.run, section.run + section.runs, 0, std::plus(),
-                                   [](Run run) { return run.groups; });
-    };
     int64_t rows = 0;
-    for (const Section& section : before) rows += groups_of(section) * section.group_rows;
+    for (const Section& section : before) rows += section.groups * section.group_rows;
     if (rows == 0 || wanted_.empty()) return;
     const int32_t* next = indices_.copy(wanted_);
     const int32_t* const end = next + wanted_.size();
@@ -145,7 +140,7 @@ class PanelPart final : public Part {
       section.wanted = next;
       section.wanted_each = static_cast<int32_t>(ceil_div(std::ssize(wanted_) * section.group_rows, rows));
       section.wanted_count =
-          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * groups_of(section), end - next));
+          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * section.groups, end - next));
       next += section.wanted_count;
     }
   }

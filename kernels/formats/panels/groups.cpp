@@ -8,7 +8,6 @@
 namespace spmvlab::panels {
 namespace {
 
-constexpr size_t kWindowRows = 256;
 constexpr int64_t kWindowEntries = 1 << 14;
 
 /// In a grid that is numbered plane by plane, the farthest entries lie about one plane from the diagonal.

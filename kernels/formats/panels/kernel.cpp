@@ -20,6 +20,8 @@ void prefetch_row(const double* x, int64_t words) {
     prefetch(x + words - 1, 0);
 }
 
+constexpr int kRowsAhead = 16;
+
 enum class Fetch { plain, ahead, shifted };
 
 /// The vectors are covered by kPieces registers of kSize lanes. The last may overlap the one before it, so that no
@@ -36,7 +38,9 @@ template <int kSize, int kPieces, int kRows, class Index, bool kCoded, Fetch kFe
                            (reinterpret_cast<uintptr_t>(p.y) / 8 | panel.ldy | panel.vectors) % 8 == 0;
   const bool streaming = options.from_memory && whole_lines && can_stream(p, p.y) && panel.vectors == kSize * kPieces;
   const bool adding = p.beta != 0;
+  const bool fetching_y = options.from_memory && !streaming;
   const int32_t* row = a.row;
+  const int32_t* const all_rows = row + a.groups;
   const int32_t* wanted = a.wanted;
   const int32_t* const all_wanted = wanted + a.wanted_count;
   const double* val = a.val;
@@ -48,6 +52,11 @@ template <int kSize, int kPieces, int kRows, class Index, bool kCoded, Fetch kFe
         prefetch_row<kSize * kPieces>(p.x + *wanted * panel.ldx, panel.vectors);
       const double* x = opaque(p.x + (sizeof(Index) == 2 ? *row * panel.ldx : 0));
       double* y = p.y + *row * panel.ldy;
+      // Stores that go out of order would each wait for their line.
+      if (fetching_y) {
+        const int64_t later = row + kRowsAhead < all_rows ? row[kRowsAhead] : *row + kWindowRows;
+        unrolled<kRows>([&](int r) { prefetch_row<kSize * kPieces>(p.y + (later + r) * panel.ldy, panel.vectors); });
+      }
       Piece<kSize> sums[kSets][kSums] = {};
       const auto add = [&](int64_t k, Piece<kSize>* to) {
         if constexpr (kFetch == Fetch::ahead)

@@ -9,6 +9,7 @@
 namespace spmvlab::panels {
 
 constexpr int kMostGroupRows = 4;
+constexpr int kWindowRows = 256;
 /// How many entries ahead rows of X are prefetched. Columns are padded by as many.
 constexpr int kAhead = 32;
 
@@ -23,6 +24,7 @@ struct Section {
   int group_rows = 1;
   bool shifted = false;  ///< each row of a group has the columns of the one before, plus 1; else the same
   bool in_order = true;  ///< the rows ascend, mostly one by one
+  int32_t groups = 0;
   int32_t runs = 0;
   int32_t wanted_count = 0;
   int32_t wanted_each = 0;          ///< to prefetch at each group
