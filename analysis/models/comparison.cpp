@@ -9,11 +9,11 @@ namespace spmvlab {
 namespace {
 
 // Disturbances only ever add time, so runs are compared by their quiet rounds: these shares of the samples are faster.
-constexpr double kQuiet = 0.15;
-constexpr double kQuietest = 0.05;
-constexpr double kFairlyQuiet = 0.3;
+constexpr double kQuiet = 0.05;
+constexpr double kQuietest = 0.02;
+constexpr double kFairlyQuiet = 0.1;
 /// What a new launch changes and no probe shows, such as where the pages lie.
-constexpr double kLaunchNoise = 1.03;
+constexpr double kLaunchNoise = 1.02;
 constexpr double kUnprobedDrift = 1.1;
 /// The lines that a team exchanges in a product, in empty parallel regions.
 constexpr double kMeetings = 2;
