@@ -16,7 +16,9 @@ std::vector<std::string_view> counts_of_lines(Scanner& scanner) {
   std::vector<std::string_view> words;
   for (std::string_view word; !(word = scanner.word()).empty();) words.push_back(word);
   scanner.end_line("counts");
-  const auto is_count = [](std::string_view word) { return word.find_first_not_of("0123456789") == word.npos; };
+  const auto is_count = [](std::string_view word) {
+    return word.find_first_not_of("0123456789") == std::string_view::npos;
+  };
   if (words.size() < 3 || !std::ranges::all_of(words, is_count)) words.clear();
   return words;
 }
@@ -28,7 +30,8 @@ std::vector<std::string_view> formats_in(std::string_view line) {
   int depth = 0;
   for (size_t at = 0; at < line.size(); ++at) {
     if (line[at] == '(' && depth++ == 0) begin = at;
-    if (line[at] == ')' && depth > 0 && --depth == 0) formats.push_back(line.substr(begin, at + 1 - begin));
+    if (line[at] != ')' || depth == 0) continue;
+    if (--depth == 0) formats.push_back(line.substr(begin, at + 1 - begin));
   }
   return formats;
 }
@@ -79,7 +82,9 @@ class BoeingReader final : public MatrixReader {
   void read_type_and_sizes() {
     Scanner scanner = lines_.scanner();
     const std::string type = lower_case(scanner.word());
-    const auto among = [&](size_t k, std::string_view letters) { return letters.find(type[k]) != letters.npos; };
+    const auto among = [&](size_t k, std::string_view letters) {
+      return letters.find(type[k]) != std::string_view::npos;
+    };
     if (type.size() != 3 || !among(0, "rcipq") || !among(1, "surhz") || !among(2, "ae"))
       scanner.fail("unknown matrix type '" + type + "'; its letters are R, C, I, P or Q, then U, R, S, H or Z, then A");
     if (type[2] == 'e') scanner.fail("elemental matrices (type '" + type + "') are not supported, only assembled ones");
