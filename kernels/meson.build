@@ -14,6 +14,7 @@ formats = {
   'panels': ['format', 'groups'],
   'sell': ['format'],
   'skyline': ['format'],
+  'stripes': ['format'],
 }
 
 # Portable comes first: where files for several sets hold the same inline function, the linker keeps the first copy.

@@ -95,9 +95,9 @@ class SpmvTrial : public Trial {
       StageTraces stages = op.trace(blank);
       if (stages.empty()) return {};
       for (std::vector<Trace>& stage : stages)
-        for (Trace& trace : stage) trace.streamed = block_traffic(trace.streamed, true, {0, 0, together});
+        for (Trace& trace : stage) trace.streamed = widened(trace.streamed, together, 1);
       std::ranges::move(stages, std::back_inserter(all.stages));
-      copies += block_traffic({}, op.takes_panels(), {part.rows, part.cols, k});
+      copies += copy_traffic(op.takes_panels(), {part.rows, part.cols, k});
       blank.first_index += round_up(2 * (part.rows + part.cols), kLanes) + 2 * kLanes;
     }
     for (const auto count : Traffic::kCounts) blank.streamed.*count = copies.*count / all.repeats;

@@ -66,19 +66,28 @@ void multiply_block(const Operator& op, const Product& p, const Block& block, Wo
   }
 }
 
-Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block) {
-  const int64_t k = block.vectors;
-  const bool copied = needs_copies(takes_panels, block);
-  // The matrix is what is read apart from write-allocate.
-  const int64_t passes = takes_panels ? ceil_div(k, copied ? kMostCopied : k) : k;
+Traffic widened(const Traffic& one, int64_t vectors, int64_t passes) {
   Traffic all = one;
   for (int64_t* bytes : {&all.value_bytes, &all.padding_bytes, &all.index_bytes}) *bytes *= passes;
-  for (int64_t* bytes : {&all.written_bytes, &all.bypassing_bytes}) *bytes *= k;
+  for (int64_t* bytes : {&all.written_bytes, &all.bypassing_bytes}) *bytes *= vectors;
+  // The matrix is what is read apart from write-allocate.
   all.read_bytes = passes * (one.read_bytes - one.allocated_bytes()) + all.allocated_bytes();
-  all.resident_bytes += (k - 1) * 8 * block.rows;
-  if (!copied) return all;
+  return all;
+}
+
+Traffic copy_traffic(bool takes_panels, const Block& block) {
+  if (!needs_copies(takes_panels, block)) return {};
+  const int64_t k = block.vectors;
   const int64_t vector_bytes = 8 * (block.rows + block.cols);
-  return all + Traffic{2 * k * vector_bytes, k * vector_bytes, std::min(k, kMostCopied) * vector_bytes};
+  return {2 * k * vector_bytes, k * vector_bytes, std::min(k, kMostCopied) * vector_bytes};
+}
+
+Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block) {
+  const int64_t k = block.vectors;
+  const int64_t passes = takes_panels ? ceil_div(k, needs_copies(true, block) ? kMostCopied : k) : k;
+  Traffic all = widened(one, k, passes) + copy_traffic(takes_panels, block);
+  all.resident_bytes += (k - 1) * 8 * block.rows;
+  return all;
 }
 
 }  // namespace spmvlab

@@ -22,4 +22,8 @@ void multiply_block(const Operator& op, const Product& product, const Block& blo
 /// What that moves, apart from reading X once. `one` is the operator's traffic for one vector.
 Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block);
 
+/// Its two parts: the operator's own, which reads the matrix `passes` times, and that of copying the vectors.
+Traffic widened(const Traffic& one, int64_t vectors, int64_t passes);
+Traffic copy_traffic(bool takes_panels, const Block& block);
+
 }  // namespace spmvlab

@@ -96,6 +96,13 @@ bool validate(const CsrView& a) {
   return descents_inside_rows == 0;
 }
 
+int64_t find_entry(const CsrView& a, int64_t row, int64_t col) {
+  if (row < 0 || row >= a.rows) return -1;
+  const int32_t* end = a.col + a.start[row + 1];
+  const int32_t* found = std::lower_bound(a.col + a.start[row], end, col);
+  return found != end && *found == col ? found - a.col : -1;
+}
+
 void sort_and_merge(Csr& a) {
   std::atomic<bool> repeats = false;
   for_each_share(a.rows, [&](Range share) {

@@ -49,6 +49,9 @@ inline double csr_bytes(const CsrView& a) {
 /// Checks untrusted arrays and throws InputError at a fault. Returns whether all rows are strictly ascending.
 bool validate(const CsrView& a);
 
+/// The place of an entry in the arrays; -1 if there is none, or the row lies outside the matrix.
+int64_t find_entry(const CsrView& a, int64_t row, int64_t col);
+
 /// Sorts each row by column and sums repeated entries, in the order in which they were given.
 void sort_and_merge(Csr& a);
 

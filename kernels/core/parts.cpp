@@ -14,13 +14,16 @@ class StagedOperator final : public Operator {
   StagedOperator(std::vector<Stage> stages, int64_t scratch_words)
       : stages_(std::move(stages)), scratch_words_(scratch_words) {
     threaded_ = std::ranges::any_of(stages_, [](const Stage& stage) { return stage.size() > 1; });
+    takes_panels_ = for_all_parts(&Part::takes_panels);
+    for (const Stage& stage : stages_)
+      for (const auto& part : stage) traffic_ += part->traffic();
   }
 
   void multiply(const Product& product, Workspace& workspace, const Poll& poll) const override {
     multiply_panel(product, {}, workspace, poll);
   }
 
-  bool takes_panels() const override { return for_all_parts(&Part::takes_panels); }
+  bool takes_panels() const override { return takes_panels_; }
 
   void multiply_panel(const Product& product, const Panel& panel, Workspace& workspace,
                       const Poll& poll) const override {
@@ -33,12 +36,7 @@ class StagedOperator final : public Operator {
     run_share(call, omp_get_thread_num(), omp_get_num_threads());
   }
 
-  Traffic traffic() const override {
-    Traffic total;
-    for (const Stage& stage : stages_)
-      for (const auto& part : stage) total += part->traffic();
-    return total;
-  }
+  Traffic traffic() const override { return traffic_; }
 
   StageTraces trace(const Trace& blank) const override {
     StageTraces all;
@@ -91,6 +89,8 @@ class StagedOperator final : public Operator {
   std::vector<Stage> stages_;
   int64_t scratch_words_;
   bool threaded_;
+  bool takes_panels_;
+  Traffic traffic_;
 };
 
 class FunctionPart final : public Part {

@@ -23,10 +23,8 @@ void require_modest_fill(const CsrView& a, const Storage& storage) {
 }
 
 double value_at(const CsrView& a, int64_t row, int64_t col) {
-  if (row < 0 || row >= a.rows) return 0;
-  const int32_t* end = a.col + a.start[row + 1];
-  const int32_t* found = std::lower_bound(a.col + a.start[row], end, col);
-  return found != end && *found == col ? a.val[found - a.col] : 0;
+  const int64_t k = find_entry(a, row, col);
+  return k >= 0 ? a.val[k] : 0;
 }
 
 }  // namespace spmvlab

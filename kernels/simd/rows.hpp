@@ -5,10 +5,10 @@
 
 namespace spmvlab::SPMVLAB_ISA {
 
-/// `prefetch` for kCount places that lie `stride` apart.
+/// `prefetch` for kCount consecutive lines.
 template <int kCount>
-[[gnu::always_inline]] inline void prefetch_each(const double* first, int64_t stride, int64_t bytes_ahead) {
-  unrolled<kCount>([&](int k) { prefetch(first + k * stride, bytes_ahead); });
+[[gnu::always_inline]] inline void prefetch_each(const double* first, int64_t bytes_ahead) {
+  unrolled<kCount>([&](int k) { prefetch(first + k * kLanes, bytes_ahead); });
 }
 
 /// `finish_row` for a register of consecutive rows.

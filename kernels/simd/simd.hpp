@@ -34,8 +34,8 @@ inline void keep(Reg& value) {
 #endif
 }
 
-/// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, a few times over.
-constexpr int kLookaheadBytes = 12 << 10;
+/// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, about twice over.
+constexpr int kLookaheadBytes = 8 << 10;
 
 /// Asks for a line to come as far as the second-level cache, which leaves the first level's few miss buffers to x.
 inline void prefetch(const void* address, int64_t bytes_ahead) {

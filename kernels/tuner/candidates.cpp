@@ -117,10 +117,11 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(",order=bfs,prefetch=new");
     add(",order=bfs,prefetch=all");
   } else if (features.reloads > 0.5) {
+    list.push_back({Spec::parse("stripes"), 0, 14});
     add(",prefetch=all");
     add(",prefetch=new");
   } else {
-    for (const char* changes : {",pencil=2048,prefetch=new", ",pencil=2048", ",prefetch=new", ""}) add(changes);
+    for (const char* changes : {",pencil=2048,prefetch=new", ",prefetch=new", ",pencil=2048", ""}) add(changes);
   }
   return list;
 }

@@ -28,14 +28,6 @@ std::span<const int32_t> columns_of(const CsrView& a, int64_t row) {
   return {a.col + a.start[row], a.col + a.start[row + 1]};
 }
 
-/// The entry at (row, col), or -1.
-int64_t find_entry(const CsrView& a, int64_t row, int64_t col) {
-  if (row >= a.rows) return -1;
-  const int32_t* end = a.col + a.start[row + 1];
-  const int32_t* found = std::lower_bound(a.col + a.start[row], end, col);
-  return found != end && *found == col ? found - a.col : -1;
-}
-
 void sample_entries(const CsrView& a, Features& features) {
   const int64_t count = std::min<int64_t>(256, a.nnz() / 64 + 8);
   Dictionary values(static_cast<int>(count / 4));

@@ -59,8 +59,9 @@ void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
 }
 
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
-  for (const char* spec : {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new",
-                           "panels:order=bfs,from=memory", "csr-scalar", "bins"})
+  for (const char* spec :
+       {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new",
+        "panels:order=bfs,from=memory,prefetch=new", "stripes", "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
 }
 
@@ -73,7 +74,7 @@ TEST(Block, CountsTheMatrixOnceOnlyForPanels) {
 }
 
 TEST(Entries, ComeBackFromWhateverAutoMayChoose) {
-  for (const char* spec : {"csr-scalar", "panels:order=bfs", "panels", "bins", "bins:tile=6",
+  for (const char* spec : {"csr-scalar", "panels:order=bfs", "panels", "stripes:rows=50", "bins", "bins:tile=6",
                            "packed:from=memory,sigma=64", "packed:bands=3", "packed:triangles=one",
                            "packed:order=bfs,triangles=one", "diagonals:fill=2", "diagonals:triangles=one,fill=3"}) {
     for_random_operators(spec, 40, [](const Csr& a, const Operator& op, std::mt19937_64&) {

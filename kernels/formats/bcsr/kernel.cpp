@@ -33,7 +33,7 @@ template <int kSize>
     Piece sums[kChains][kPieces] = {};
     prefetch(col, kLookaheadBytes / kValues);
     for (const int32_t* const end = col + blocks; col != end; ++col, val += kValues) {
-      if constexpr (kSize > 1) prefetch_each<(kValues + kLanes - 1) / kLanes>(val, kLanes, kLookaheadBytes);
+      if constexpr (kSize > 1) prefetch_each<(kValues + kLanes - 1) / kLanes>(val, kLookaheadBytes);
       const double* x = all_x + *col;
       unrolled<kSize * kPieces>([&](int k) {
         const int c = k / kPieces;

@@ -19,7 +19,7 @@ void multiply_strip(DiaCursor& at, Range strip, const Product& p) {
     for (int64_t i = 0; overhangs && i < kDiaStripRows; ++i)
       inside[i] = p.x[std::clamp<int64_t>(col + i, 0, at.cols - 1)];
     const double* x = overhangs ? inside : p.x + col;
-    prefetch_each<kDiaStripRows / kLanes>(at.val, kLanes, kLookaheadBytes);
+    prefetch_each<kDiaStripRows / kLanes>(at.val, kLookaheadBytes);
     unrolled<kStripRegs>(
         [&](int r) { sums[r] = fma_stored(load(at.val + r * kWidth), load(x + r * kWidth), sums[r]); });
     at.val += kAtEdge ? strip.size() : kDiaStripRows;

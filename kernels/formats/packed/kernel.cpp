@@ -223,7 +223,7 @@ void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& 
 
 template <>
 void permute_vector<kIsa>(const int32_t* index, Range share, Product p) {
-  constexpr int kAhead = 64;
+  constexpr int kAhead = 256;
   int64_t i = share.begin;
   for (const bool streaming = can_stream(p, p.y + i); streaming && i + kAhead + kLanes <= share.end; i += kLanes) {
     unrolled<kLanes>([&](int lane) { prefetch(p.x + index[i + kAhead + lane], 0); });

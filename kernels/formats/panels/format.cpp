@@ -25,7 +25,7 @@ class PanelPart final : public Part {
   PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_sections)),
         rows_(std::ssize(rows)),
-        options_{spec.text("from") == "memory", spec.text("prefetch") == "all"},
+        options_{spec.text("from") == "memory", spec.text("order") == "natural", spec.text("prefetch") == "all"},
         short_values_(spec.text("values") == "short"),
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
@@ -82,7 +82,12 @@ class PanelPart final : public Part {
     wanted_.clear();
     for (const std::span<const Group> alike : sort_into_sections(groups)) {
       Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
+      const int64_t indices_before = indices_.bytes();
+      const int64_t values_before = values_.bytes();
       write_section(a, alike, section);
+      section.indices = {section.run, ceil_div(indices_.bytes() - indices_before, section.groups)};
+      section.values = {section.code != nullptr ? static_cast<const void*>(section.code) : section.val,
+                        ceil_div(values_.bytes() - values_before, section.groups)};
       sections_.push_back(section);
     }
     announce(std::span(sections_).subspan(last_window_, first_new - last_window_));
@@ -125,7 +130,9 @@ class PanelPart final : public Part {
   }
 
   void note_use(int32_t column) {
-    const LastUse last = std::exchange(recent_[column % kRememberedColumns], {column, windows_});
+    const int32_t unit = options_.bundles ? kBundleRows : 1;
+    column -= column % unit;
+    const LastUse last = std::exchange(recent_[column / unit % kRememberedColumns], {column, windows_});
     if (last.column != column || windows_ - last.window > kRecentWindows) wanted_.push_back(column);
   }
 

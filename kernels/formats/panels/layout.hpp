@@ -10,8 +10,17 @@ namespace spmvlab::panels {
 
 constexpr int kMostGroupRows = 4;
 constexpr int kWindowRows = 256;
-/// How many entries ahead rows of X are prefetched. Columns are padded by as many.
-constexpr int kAhead = 32;
+/// How many entries ahead rows of X are prefetched, at most. Columns are padded by as many.
+constexpr int kAhead = 192;
+
+/// Where rows keep their order, rows of X are announced in aligned bundles of this many.
+constexpr int kBundleRows = 4;
+
+/// Memory that a section prefetches evenly, `step` bytes at each group.
+struct Lookahead {
+  const void* from = nullptr;
+  int64_t step = 0;
+};
 
 /// Groups of one length.
 struct Run {
@@ -29,6 +38,8 @@ struct Section {
   int32_t wanted_count = 0;
   int32_t wanted_each = 0;          ///< to prefetch at each group
   const int32_t* wanted = nullptr;  ///< rows of X that the next window is the first in a while to use
+  Lookahead indices = {};
+  Lookahead values = {};
   const Run* run = nullptr;
   const int32_t* row = nullptr;     ///< each group's first
   const int16_t* offset = nullptr;  ///< from that; null if `col` is used
@@ -40,6 +51,7 @@ struct Section {
 
 struct Options {
   bool from_memory;
+  bool bundles;
   bool prefetch_all;  ///< the row of X for every entry, where groups are single rows
 };
 
