@@ -69,7 +69,7 @@ class Comparison {
     parts.reserve(tally_.size());
     for (const auto& [verdict, count] : tally_) parts.push_back(fmt::format("{} {}", count, verdict));
     return aligned(table_) + "\n" + join(parts, ", ") +
-           ".\nTimes are medians. The changes are those of the quiet rounds: as measured, of the machine by its "
+           ".\nTimes are medians. The changes are means over the rounds: as measured, of the machine by its "
            "probes, and what\n"
            "is left for the code. A case is unclear while that range includes no change.\n" +
            (guessed_ ? "Some records have no probes, so their drift is a guess.\n" : "");

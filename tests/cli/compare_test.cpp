@@ -13,6 +13,7 @@ using testing::Not;
 struct Pace {
   double code = 1, core = 1, memory = 1;
   double meeting_seconds = 1e-6;
+  bool shared_at_times = true;
 };
 
 class Compare : public test::Program {
@@ -22,14 +23,16 @@ class Compare : public test::Program {
     record.status = "ok";
     record.case_id = id;
     record.traffic.format_bytes = record.traffic.working_set_bytes = 1e6;
-    for (const double noise : {1.0, 1.01, 1.6, 1.005, 1.02, 1.3, 1.0, 1.01}) {
-      record.seconds.samples.push_back(2e-5 * pace.code * noise * std::sqrt(pace.core * pace.memory) +
+    for (int round = 0; round < 60; ++round) {
+      const double core = pace.core * (pace.shared_at_times && round / 10 % 2 == 1 ? 1.5 : 1);
+      const double noise = 1 + 0.01 * (round % 3);
+      record.seconds.samples.push_back(2e-5 * pace.code * noise * std::sqrt(core * pace.memory) +
                                        2 * pace.meeting_seconds);
-      record.roofline.core_samples.push_back(3 / pace.core / noise);
+      record.roofline.core_samples.push_back(3 / core);
       record.roofline.probe_samples.push_back(40 / pace.memory);
       record.roofline.team_samples.push_back(pace.meeting_seconds);
     }
-    record.seconds.median = record.seconds.samples[1];
+    record.seconds.median = record.seconds.samples[11];
     return record;
   }
 
@@ -47,12 +50,14 @@ TEST_F(Compare, FailsOnASlowdownOfOneCaseOrOfAll) {
   EXPECT_EQ(compare({timed("a", {1.2}), timed("b", {1.2})}), 1);
   EXPECT_EQ(compare({timed("a", {1.2}), timed("b", {1.2})}, "25"), 0);
   EXPECT_EQ(compare({timed("a", {1.5, 1.2, 1.2})}), 1) << "a slower machine must not hide it";
-  EXPECT_EQ(compare({timed("a", {1.2, 0.5, 0.5})}), 0) << "gaining less than the probes is no slowdown";
+  EXPECT_EQ(compare({timed("a", {1.25, 1.5, 1, 1e-6, false})}), 1) << "nor cores that are shared throughout";
+  EXPECT_EQ(compare({timed("a", {1.3, 0.6})}), 1) << "nor a faster machine";
   EXPECT_THAT(last.err, Not(HasSubstr("warning")));
 }
 
 TEST_F(Compare, AllowsForWhatTheProbesShow) {
-  for (const Pace pace : {Pace{}, {1, 1.5, 1}, {1, 1, 1.5}, {1, 0.7, 0.9}, {1, 1, 1, 4e-6}}) {
+  for (const Pace pace :
+       {Pace{}, {1, 1.5, 1}, {1, 1, 1.5}, {1, 0.7, 0.9}, {1, 0.5, 0.5}, {1, 2, 1, 1e-6, false}, {1, 1, 1, 4e-6}}) {
     EXPECT_EQ(compare({timed("a", pace), timed("b", pace)}), 0);
     EXPECT_THAT(last.out, HasSubstr("2 unclear."));
   }
