@@ -129,8 +129,9 @@ class PackedPart final : public Part {
     const int32_t first_new = options.mirrors_strips() ? 0 : INT32_MIN;
     common_ = {.patterns = strips_.patterns.data(),
                .strip_values = strips_.values.data(),
-               .strip_lookahead = options.mirrors_strips() ? 1024 : 8192,
+               .strip_lookahead = options.mirrors_strips() ? 1024 : 6144,
                .first_prefetched = options.slices.from_memory ? first_new : INT32_MAX,
+               .one_stream = options.slices.from_memory && !options.symmetric && strips_.values.size() > rows_,
                .use_gather = options.use_gather,
                .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
     const auto lists =

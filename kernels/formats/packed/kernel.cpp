@@ -196,7 +196,8 @@ template <Store kStore>
     while (row + kLanes <= window.rows) row += finish.template operator()<1>(row, nullptr);
   while (row + kLanes <= window.rows) {
     const Strip* strips = window.strips + row / kLanes;
-    bool together = row + kTogether * kLanes <= window.rows;
+    if (window.from_memory) prefetch(strips, kLookaheadBytes / 8);
+    bool together = !common.one_stream && row + kTogether * kLanes <= window.rows;
     unrolled<kTogether - 1>([&](int s) { together = together && strips[s + 1].pattern == strips[0].pattern; });
     row += together ? finish.template operator()<kTogether>(row, strips) : finish.template operator()<1>(row, strips);
   }

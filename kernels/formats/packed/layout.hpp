@@ -96,6 +96,7 @@ struct Common {
   const double* strip_values = nullptr;
   int32_t strip_lookahead = 0;   ///< how many bytes ahead to prefetch values
   int32_t first_prefetched = 0;  ///< on the diagonals from this offset on
+  bool one_stream = false;       ///< values come from memory, which serves them faster in their own order
   bool use_gather = false;
   bool stream_y = false;
 };
