@@ -67,7 +67,7 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
       const double* x = call.product.x;
       for (int64_t k = hot_share.begin; k < hot_share.end; ++k) call.scratch[hot_at + k] = x[tiles->hot_columns[k]];
       for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b) {
-        multiply(tiles->bands[b], values, x + (b << tiles->shift), call.scratch);
+        multiply(tiles->bands[b], values, x + (b << tiles->shift), 1 << tiles->shift, call.scratch);
         call.poll();
       }
     };

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "kernels/formats/bins/layout.hpp"
 #include "kernels/simd/coded.hpp"
 
@@ -24,8 +26,11 @@ void multiply(const Entries& entries, Values values, const double* x, Use use) {
 }  // namespace
 
 template <>
-void multiply_band<kIsa>(const Entries& band, Values values, const double* x, double* products) {
+void multiply_band<kIsa>(const Entries& band, Values values, const double* x, int64_t columns, double* products) {
+  // Read at random, the next band of x would come a few lines at a time.
+  for (int64_t k = 0; k < std::min(columns, band.vectors * kLanes); k += kLanes) prefetch(x + k, 8 * columns);
   multiply(band, values, x, [products, destination = band.destination](int64_t v, int reg, Reg some) {
+    if (reg == 0) prefetch(destination + v, kLookaheadBytes / 8);
     stream(products + int64_t{destination[v]} * kLanes + reg * kWidth, some);
   });
   end_streaming();

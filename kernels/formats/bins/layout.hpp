@@ -28,7 +28,7 @@ struct Values {
 };
 
 template <Isa>
-void multiply_band(const Entries& band, Values values, const double* x, double* products);
+void multiply_band(const Entries& band, Values values, const double* x, int64_t columns, double* products);
 
 /// `p.x` holds the hot columns. `sums` is scratch, for a whole number of vectors that holds the bin's rows and one
 /// more.

@@ -35,7 +35,7 @@ std::vector<Group>& Grouper::group(std::span<const Row> rows, int most_rows, con
   Costs strict = costs;
   strict.x[0] = std::min(costs.x[0], costs.vector / 4);
   join_neighbours(most_rows, strict);
-  if (costs.x[0] > 2 * strict.x[0]) join_neighbours(most_rows, costs);
+  if (costs.x[0] > 1.5 * strict.x[0]) join_neighbours(most_rows, costs);
   return groups_;
 }
 

@@ -28,8 +28,10 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
   using Index = std::conditional_t<kIndexing == Indexing::near, uint16_t, int32_t>;
   constexpr int kRun = run_of(kIndexing);
   constexpr int kVectorBytes = vector_bytes(kCoding);
-  // The steps of large groups have so few instructions for each line that the CPU gets far enough ahead by itself.
-  const bool prefetching = window.from_memory && (kRows <= 2 || kMode == Mode::mirror);
+  // The steps of large groups have so few instructions for each line that the CPU's own prefetcher is best left ahead.
+  constexpr int kAhead =
+      kRows > 2 && kMode != Mode::mirror ? kLookaheadBytes / 8 : kLookaheadBytes / std::min(kRows, 2);
+  const bool prefetching = window.from_memory;
   const Decoder<kCoding> decoder(window.table);
   const int64_t plane = int64_t{batch.steps} * kVectorBytes;
   const double* const all_x = p.x;
@@ -52,7 +54,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
     do {
       const auto* index = at.take<Index>(index_bytes(kIndexing));
       if (prefetching) {
-        unrolled<kRows>([&](int r) { prefetch(at.values + r * plane, kLookaheadBytes / kRows); });
+        unrolled<kRows>([&](int r) { prefetch(at.values + r * plane, kAhead); });
         prefetch(index, kLookaheadBytes / 2);
       }
       const Indices<Index, kLanes / kRun> offsets(index);

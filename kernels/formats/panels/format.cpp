@@ -20,6 +20,8 @@ struct LastUse {
   int32_t window = 0;
 };
 
+int64_t turns_of(const Section& section) { return ceil_div(section.groups, kTurnGroups); }
+
 class PanelPart final : public Part {
  public:
   PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, Isa isa)
@@ -85,9 +87,9 @@ class PanelPart final : public Part {
       const int64_t indices_before = indices_.bytes();
       const int64_t values_before = values_.bytes();
       write_section(a, alike, section);
-      section.indices = {section.run, ceil_div(indices_.bytes() - indices_before, section.groups)};
+      section.indices = {section.run, ceil_div(indices_.bytes() - indices_before, turns_of(section))};
       section.values = {section.code != nullptr ? static_cast<const void*>(section.code) : section.val,
-                        ceil_div(values_.bytes() - values_before, section.groups)};
+                        ceil_div(values_.bytes() - values_before, turns_of(section))};
       sections_.push_back(section);
     }
     announce(std::span(sections_).subspan(last_window_, first_new - last_window_));
@@ -145,9 +147,10 @@ class PanelPart final : public Part {
     const int32_t* const end = next + wanted_.size();
     for (Section& section : before) {
       section.wanted = next;
-      section.wanted_each = static_cast<int32_t>(ceil_div(std::ssize(wanted_) * section.group_rows, rows));
+      section.wanted_each =
+          static_cast<int32_t>(ceil_div(std::ssize(wanted_) * section.group_rows * kTurnGroups, rows));
       section.wanted_count =
-          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * section.groups, end - next));
+          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * turns_of(section), end - next));
       next += section.wanted_count;
     }
   }

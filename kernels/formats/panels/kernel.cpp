@@ -9,19 +9,51 @@ namespace {
 
 constexpr int kRowsAhead = 16;
 
-void prefetch_step(Lookahead& ahead) {
-  for (int64_t byte = 0; byte < ahead.step; byte += 64) prefetch(ahead.from, kLookaheadBytes + byte);
-  ahead.from = static_cast<const char*>(ahead.from) + ahead.step;
-}
+/// Asks for what a section and the next window will read.
+class Prefetcher {
+ public:
+  Prefetcher(const Section& a, Options options)
+      : wanted_(a.wanted),
+        all_wanted_(a.wanted + a.wanted_count),
+        wanted_each_(a.wanted_each),
+        bundles_(options.bundles) {
+    if (options.from_memory) indices_ = a.indices;
+    // Groups with values of their own have so many that they prefetch them as they go.
+    if (options.from_memory && (a.code != nullptr || a.group_rows == 1)) values_ = a.values;
+  }
 
-template <class Shape>
-void prefetch_bundle(Shape shape, const double* x, int64_t ldx) {
-  if (Shape::kWords > 4 || ldx > 4) return unrolled<kBundleRows>([&](int r) { shape.prefetch(x + r * ldx); });
-  // Rows share their lines.
-  prefetch(x, 0);
-  prefetch(x + 2 * ldx, 0);
-  if (reinterpret_cast<uintptr_t>(x) % 64 != 0) prefetch(x + kBundleRows * ldx - 1, 0);
-}
+  template <class Shape>
+  void take_turn(Shape shape, const double* x, int64_t ldx) {
+    advance(indices_);
+    advance(values_);
+    if (wanted_ == all_wanted_) return;
+    prefetch(wanted_, kLookaheadBytes);
+    for (const int32_t* some = std::min(wanted_ + wanted_each_, all_wanted_); wanted_ < some; ++wanted_)
+      bundles_ ? prefetch_bundle(shape, x + *wanted_ * ldx, ldx) : shape.prefetch(x + *wanted_ * ldx);
+  }
+
+ private:
+  static void advance(Lookahead& ahead) {
+    for (int64_t byte = 0; byte < ahead.step; byte += 64) prefetch(ahead.from, kLookaheadBytes + byte);
+    ahead.from = static_cast<const char*>(ahead.from) + ahead.step;
+  }
+
+  template <class Shape>
+  static void prefetch_bundle(Shape shape, const double* x, int64_t ldx) {
+    if (Shape::kWords > 4 || ldx > 4) return unrolled<kBundleRows>([&](int r) { shape.prefetch(x + r * ldx); });
+    // Rows share their lines.
+    prefetch(x, 0);
+    prefetch(x + 2 * ldx, 0);
+    if (reinterpret_cast<uintptr_t>(x) % 64 != 0) prefetch(x + kBundleRows * ldx - 1, 0);
+  }
+
+  Lookahead indices_;
+  Lookahead values_;
+  const int32_t* wanted_;
+  const int32_t* all_wanted_;
+  int32_t wanted_each_;
+  bool bundles_;
+};
 
 enum class Fetch { plain, ahead, shifted };
 
@@ -39,24 +71,13 @@ template <int kRows, class Index, bool kCoded, Fetch kFetch, class Shape>
   const bool fetching_y = options.from_memory && !streaming;
   const int32_t* row = a.row;
   const int32_t* const all_rows = row + a.groups;
-  const int32_t* wanted = a.wanted;
-  const int32_t* const all_wanted = wanted + a.wanted_count;
-  Lookahead indices = a.indices;
-  Lookahead values = a.values;
+  Prefetcher prefetcher(a, options);
   const double* val = a.val;
   const uint8_t* code = a.code;
 
   for (const Run run : std::span(a.run, a.runs)) {
     for (const int32_t* const end = row + run.groups; row < end; ++row) {
-      for (const int32_t* some = std::min(wanted + a.wanted_each, all_wanted); wanted < some; ++wanted) {
-        const double* x = p.x + *wanted * panel.ldx;
-        options.bundles ? prefetch_bundle(shape, x, panel.ldx) : shape.prefetch(x);
-      }
-      if (options.from_memory) {
-        prefetch_step(indices);
-        if (wanted != nullptr) prefetch(wanted, kLookaheadBytes);
-        if (kCoded || kRows == 1) prefetch_step(values);
-      }
+      if ((row - a.row) % kTurnGroups == 0) prefetcher.take_turn(shape, p.x, panel.ldx);
       const double* x = opaque(p.x + (sizeof(Index) == 2 ? *row * panel.ldx : 0));
       double* y = p.y + *row * panel.ldy;
       // Stores that go out of order would each wait for their line.

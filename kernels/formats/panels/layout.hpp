@@ -16,7 +16,10 @@ constexpr int kAhead = 192;
 /// Where rows keep their order, rows of X are announced in aligned bundles of this many.
 constexpr int kBundleRows = 4;
 
-/// Memory that a section prefetches evenly, `step` bytes at each group.
+/// A section prefetches for this many groups at a time.
+constexpr int kTurnGroups = 4;
+
+/// Memory that a section prefetches evenly, `step` bytes at each turn.
 struct Lookahead {
   const void* from = nullptr;
   int64_t step = 0;
@@ -36,7 +39,7 @@ struct Section {
   int32_t groups = 0;
   int32_t runs = 0;
   int32_t wanted_count = 0;
-  int32_t wanted_each = 0;          ///< to prefetch at each group
+  int32_t wanted_each = 0;          ///< to prefetch at each turn
   const int32_t* wanted = nullptr;  ///< rows of X that the next window is the first in a while to use
   Lookahead indices = {};
   Lookahead values = {};
