@@ -55,7 +55,9 @@ Words by_mpirun(const Cluster& cluster, const Layout& layout, const Words& rank)
   for (const Words& flag : {Words{"--bind-to", "none"}, {"--oversubscribe"}, {"--allow-run-as-root"}})
     if (std::ranges::count(words, flag[0]) == 0) append(words, flag);
   if (cluster.addresses.empty()) {
-    append(words, {"-q", "-np", std::to_string(layout.ranks)});
+    // The variables of Open MPI 4 and 5 for -q, a flag that 5 refuses.
+    words.insert(words.begin(), {"OMPI_MCA_orte_execute_quiet=1", "PRTE_MCA_prte_execute_quiet=1"});
+    append(words, {"-np", std::to_string(layout.ranks)});
     append(words, rank);
   }
   // A section for each host numbers the ranks in the hosts' order.
