@@ -15,6 +15,9 @@ test_program = {'override_options': ['optimization=0'], 'build_by_default': fals
 test_run = {'protocol': 'gtest', 'timeout': 600, 'env': {'RC_PARAMS': 'seed=1', 'OMP_WAIT_POLICY': 'passive'}}
 
 subdir('kernels')
+if get_option('kernels_only')
+  subdir_done()
+endif
 subdir('fuzz')
 subdir('runtime/sources')
 subdir('runtime/machine')

@@ -2,7 +2,7 @@ cli_arguments = ['-DSPMVLAB_PROGRAM="@0@"'.format(spmvlab.full_path())]
 cli_needs = [spmvlab, worker]
 
 example_plugin = shared_module('my-csr', meson.project_source_root() / 'examples/plugin.c',
-  include_directories: root_include, dependencies: dependency('openmp', language: 'c'), build_by_default: false)
+  include_directories: root_include, dependencies: openmp, build_by_default: false)
 faulty_plugin = shared_module('faulty', 'faulty_plugin.cpp', include_directories: root_include, build_by_default: false)
 cli_arguments += ['-DEXAMPLE_PLUGIN="@0@"'.format(example_plugin.full_path()),
                   '-DFAULTY_PLUGIN="@0@"'.format(faulty_plugin.full_path())]
