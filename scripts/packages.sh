@@ -1,5 +1,12 @@
-# shellcheck shell=bash
-# Installs Debian packages, for ./lab and for CI.
+# shellcheck shell=bash disable=SC2034  # the variables are for the caller
+# Installs Debian packages, for ./lab, the other scripts and CI.
+
+build_packages=(g++ meson ninja-build pkg-config libopenmpi-dev openmpi-bin libhwloc-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libarchive-dev zlib1g-dev libmetis-dev libopenblas-openmp-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+peer_packages=(libeigen3-dev librsb-dev libgraphblas-dev libpetsc-real-dev libscalapack-openmpi-dev)
+command -v gnuplot >/dev/null || build_packages+=(gnuplot-nox)
+[[ $(uname -m) != x86_64 ]] || build_packages+=(likwid)
 
 newly_installed=no
 
@@ -16,7 +23,6 @@ install_packages() {
   echo "Installing ${missing[*]}"
   if "${as_root[@]}" apt-get update -qq &&
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; then
-    # shellcheck disable=SC2034  # read by the caller
     newly_installed=yes
   else
     echo "Could not install them. An administrator can: apt-get install ${missing[*]}"
