@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/core/error.hpp"
+#include "runtime/machine/number_ranges.hpp"
 #include "runtime/machine/placement.hpp"
 
 namespace spmvlab {
@@ -56,14 +57,7 @@ Pinning Pinning::parse(std::string_view text) {
 
 std::string Pinning::str() const {
   if (policy != Policy::list) return policy_names()[static_cast<size_t>(policy)];
-  std::vector<std::string> items;
-  for (size_t first = 0; first < cpus.size();) {
-    size_t last = first;
-    while (last + 1 < cpus.size() && cpus[last + 1] == cpus[last] + 1) ++last;
-    items.push_back(first == last ? std::to_string(cpus[first]) : fmt::format("{}-{}", cpus[first], cpus[last]));
-    first = last + 1;
-  }
-  return std::string(list_prefix) + join(items, ",");
+  return std::string(list_prefix) + number_ranges(cpus);
 }
 
 }  // namespace spmvlab

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "kernels/core/error.hpp"
+#include "runtime/sources/undirected_graph.hpp"
 
 namespace spmvlab {
 namespace {
@@ -15,23 +16,17 @@ struct Adjacency {
   std::vector<idx_t> neighbours;
 };
 
-/// METIS takes an undirected graph with no loops.
+/// METIS takes an undirected graph with no loops, in its own integers and with no gaps.
 Adjacency undirected(const CsrView& a) {
-  const auto for_each_edge = [&](auto use) {
-    for (int32_t row = 0; row < a.rows; ++row) {
-      for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k) {
-        const int32_t col = a.col[k];
-        if (col == row) continue;
-        use(row, col);
-        if (!std::binary_search(a.col + a.start[col], a.col + a.start[col + 1], row)) use(col, row);
-      }
-    }
-  };
-  Adjacency graph{std::vector<idx_t>(a.rows + 2), {}};
-  for_each_edge([&](int32_t from, int32_t) { ++graph.start[from + 2]; });
-  std::partial_sum(graph.start.begin(), graph.start.end(), graph.start.begin());
+  const UndirectedGraph sparse(a);
+  Adjacency graph{std::vector<idx_t>(a.rows + 1), {}};
+  for (int64_t v = 0; v < a.rows; ++v)
+    graph.start[v + 1] = graph.start[v] + static_cast<idx_t>(sparse.vertices[v].degree);
   graph.neighbours.resize(graph.start.back());
-  for_each_edge([&](int32_t from, int32_t to) { graph.neighbours[graph.start[from + 1]++] = to; });
+  for (int64_t v = 0; v < a.rows; ++v) {
+    const auto [first, degree] = sparse.vertices[v];
+    std::copy_n(sparse.neighbours.data() + first, degree, graph.neighbours.data() + graph.start[v]);
+  }
   return graph;
 }
 

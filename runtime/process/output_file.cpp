@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernels/core/error.hpp"
+#include "runtime/process/files.hpp"
 
 namespace spmvlab {
 namespace {
@@ -17,13 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kDraftPrefix = ".spmvlab-";
 constexpr const char* kDraftEnding = ".tmp";
-
-/// /dev/stdout and its like stand for a stream that is already open, even when the shell has pointed it at a file.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  if (fs::is_symlink(path, ignored) && (path.starts_with("/dev/") || path.starts_with("/proc/"))) return true;
-  return fs::exists(path, ignored) && !fs::is_regular_file(path, ignored);
-}
 
 }  // namespace
 

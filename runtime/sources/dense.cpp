@@ -56,6 +56,13 @@ Dense read_dense(const std::string& path, Range rows, int64_t length, bool compl
   return complex == header.complex ? read_values(file, header, rows) : read_real_parts(file, header, rows);
 }
 
+Dense read_or_ones(const std::string& path, Range rows, int64_t length, bool complex) {
+  if (!path.empty()) return read_dense(path, rows, length, complex);
+  Dense x{rows.size(), 1, Buffer<double>(rows.size()), complex};
+  for (int64_t k = 0; k < x.rows; ++k) x.values[k] = complex && (rows.begin + k) % 2 == 1 ? 0 : 1;
+  return x;
+}
+
 std::string dense_header(int64_t rows, int64_t cols, bool complex) {
   return std::string("%%MatrixMarket matrix array ") + (complex ? "complex" : "real") + " general\n" +
          std::to_string(complex ? rows / 2 : rows) + " " + std::to_string(cols) + "\n";

@@ -21,6 +21,8 @@ Dense read_dense(const std::string& path);
 /// Only `rows` of vectors that must have `length` rows. For a `complex` matrix both count real and imaginary parts,
 /// and the file may be real or complex.
 Dense read_dense(const std::string& path, Range rows, int64_t length, bool complex = false);
+/// The same, or with no `path` those rows of one vector of ones, which have no imaginary part.
+Dense read_or_ones(const std::string& path, Range rows, int64_t length, bool complex);
 
 /// The pieces of such a file, for those who write it together.
 std::string dense_header(int64_t rows, int64_t cols, bool complex);

@@ -163,14 +163,18 @@ const std::vector<std::string>& ordering_names() {
   return names;
 }
 
+std::optional<std::string> why_unorderable(const std::string& ordering, const Shape& shape) {
+  if (ordering != "natural" && std::max(shape.rows, shape.cols) > kMaxDimension)
+    return "the " + ordering + " ordering takes fewer than 2^31 rows and columns";
+  if (ordering == "rcm" && shape.rows != shape.cols)
+    return "the rcm ordering needs a square matrix, and this one is " + std::to_string(shape.rows) + " x " +
+           std::to_string(shape.cols);
+  return std::nullopt;
+}
+
 std::unique_ptr<Source> with_ordering(std::unique_ptr<Source> source, const std::string& ordering) {
   if (known_name("ordering", ordering, ordering_names()) == "natural") return source;
-  const Shape shape = source->shape();
-  if (std::max(shape.rows, shape.cols) > kMaxDimension)
-    throw Unsuitable("the " + ordering + " ordering takes fewer than 2^31 rows and columns");
-  if (ordering == "rcm" && shape.rows != shape.cols)
-    throw Unsuitable("the rcm ordering needs a square matrix, and this one is " + std::to_string(shape.rows) + " x " +
-                     std::to_string(shape.cols));
+  if (const auto reason = why_unorderable(ordering, source->shape())) throw Unsuitable(*reason);
   return std::make_unique<OrderedSource>(std::move(source), ordering == "random");
 }
 

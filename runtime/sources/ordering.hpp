@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@
 namespace spmvlab {
 
 const std::vector<std::string>& ordering_names();
+
+/// Why the ordering cannot take a matrix of this shape, if it cannot.
+std::optional<std::string> why_unorderable(const std::string& ordering, const Shape& shape);
 
 /// `natural` is the source itself. `random` and `rcm` give P A Pᵀ; `random` shuffles the rows and the columns of a
 /// rectangular matrix apart. The result does not depend on the number of ranks or threads, and keeps the name and

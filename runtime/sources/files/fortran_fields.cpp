@@ -69,9 +69,13 @@ std::optional<FortranFormat> FortranFormat::parse(std::string_view text) {
       return std::nullopt;
     } else if (take(rest, "X")) {
       (format.count > 1 ? gap : format.indent) += number;
-    } else if (take(rest, "(,")) {
+    } else if (take(rest, ",")) {
       format.count *= number;
+    } else if (take(rest, "(")) {
+      format.count *= number;
+      format.lead += std::exchange(format.indent, 0);  // each later line starts at the last group
     } else {
+      format.implies_point = rest.starts_with('F');
       if (!take(rest, "IEDFG") || (gap > 0 && number > 1)) return std::nullopt;
       take(rest, "SN");
       const int64_t width = take_number(rest).value_or(0);
@@ -80,9 +84,9 @@ std::optional<FortranFormat> FortranFormat::parse(std::string_view text) {
       format.width = gap + width;
     }
   }
-  // The digits after the point, and those of the exponent, matter only for writing.
-  for (const char* mark : {".", "E"})
-    if (take(rest, mark)) take_number(rest);
+  const int64_t decimals = take(rest, ".") ? take_number(rest).value_or(0) : 0;
+  format.implies_point &= decimals > 0;
+  if (take(rest, "E")) take_number(rest);  // the exponent's digits matter only for writing
   if (rest.find_first_not_of(')') != kNone) return std::nullopt;
   return format;
 }
@@ -102,7 +106,7 @@ bool FortranFields::split_at_blanks(size_t count) {
 void FortranFields::split_by_width(size_t count) {
   const std::string_view line = lines_.text();
   fields_.clear();
-  size_t at = format_.indent;
+  size_t at = format_.indent + format_.lead;
   for (; fields_.size() < count; at += format_.width) {
     if (at >= line.size())
       lines_.fail("a " + std::string(what_) + " is missing; this line should hold " + std::to_string(count));
@@ -118,6 +122,7 @@ std::string_view FortranFields::next() {
     if (!lines_.next()) lines_.fail("the file ends before its last " + std::string(what_));
     const int64_t count = std::min(format_.count, left_);
     if (!split_at_blanks(count)) split_by_width(count);
+    format_.lead = 0;
     left_ -= count;
     used_ = 0;
   }
@@ -139,6 +144,11 @@ int64_t FortranFields::integer(int64_t min, int64_t max) {
 
 double FortranFields::real() {
   number_ = next();
+  // Under E, D and G, which Fortran always writes with a point, such a value comes from another writer, and means
+  // itself.
+  if (format_.implies_point && number_.find_first_of(".,") == kNone && number_.find_first_of("123456789") != kNone)
+    lines_.fail("the value '" + printable(number_) + "' has no decimal point, so its F format would take the last " +
+                "digits for decimals; write the point, or a format with no decimals");
   const size_t letter = number_.find_first_of(kExponentLetters);
   const size_t sign = number_.find_first_of("+-", 1);
   if (letter != kNone) {

@@ -40,10 +40,12 @@ class Lines {
 };
 
 struct FortranFormat {
-  int64_t count = 1;   ///< fields on a line
-  int64_t width = 0;   ///< of a field, with the columns that are skipped before it
-  int64_t indent = 0;  ///< columns before the first
-  int scale = 0;       ///< a number that has no exponent was multiplied by 10 to this power
+  int64_t count = 1;           ///< fields on a line
+  int64_t width = 0;           ///< of a field, with the columns that are skipped before it
+  int64_t indent = 0;          ///< columns before the first
+  int64_t lead = 0;            ///< more of those, on the first line only
+  bool implies_point = false;  ///< Fw.d with d above 0
+  int scale = 0;               ///< a number that has no exponent was multiplied by 10 to this power
 
   /// Understands one kind of field, repeated: (16I5), (1P3D24.15), (3(1P,E24.16)), (4(1X,F12.4)).
   static std::optional<FortranFormat> parse(std::string_view text);

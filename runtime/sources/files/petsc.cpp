@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/sources/files/binary_reader.hpp"
+#include "runtime/sources/files/float_pairs.hpp"
 #include "runtime/sources/files/formats.hpp"
 
 namespace spmvlab {
@@ -11,9 +12,17 @@ namespace {
 constexpr Range kClassIds{1211211, 1211226};  ///< of all that PETSc stores: vectors, index sets and so on
 constexpr int64_t kDenseMark = -1;            ///< in place of the number of entries
 constexpr int64_t kValueBytes = sizeof(double);
+constexpr int64_t kValuesJudged = 1 << 16;
 
 bool begins_object(std::string_view bytes, size_t width) {
   return bytes.size() >= width && kClassIds.contains(signed_of(bytes.substr(0, width), true));
+}
+
+std::vector<uint64_t> peek_values(BinaryReader& file, int64_t count) {
+  const std::string_view bytes = file.peek(count * kValueBytes);
+  std::vector<uint64_t> values(bytes.size() / kValueBytes);
+  for (size_t k = 0; k < values.size(); ++k) values[k] = unsigned_of(bytes.substr(k * kValueBytes, kValueBytes), true);
+  return values;
 }
 
 class PetscReader final : public MatrixReader {
@@ -85,9 +94,15 @@ class PetscReader final : public MatrixReader {
       return next.empty() || begins_object(next, width_);
     };
     const int64_t count = declared_.entries;
-    if (ends_after(values_offset() + 4 * count) && count > 0)
+    file.skip(values_offset());
+    const std::vector<uint64_t> first_values = peek_values(file, std::min(count, kValuesJudged));
+    if (ends_after(4 * count) && count > 0)
       file.fail("single-precision PETSc files are not supported, only real double-precision ones");
     if (ends_after(4 * count)) {
+      if (may_be_float_pairs(first_values))
+        file.fail(
+            "the values look single-precision complex, and such PETSc files are not supported, only real "
+            "double-precision ones; if these are real after all, save the matrix as Matrix Market");
       if (file.bytes().compressed()) file.finish();
       return;
     }

@@ -33,6 +33,8 @@ void fail_at(std::string_view path, int64_t line, const std::string& cause) {
 std::string printable(std::string_view text) {
   constexpr size_t kShown = 40;
   std::string shown(text.substr(0, kShown));
+  // Text that is copied from a web page has these, and they look like blanks.
+  for (size_t at = 0; (at = shown.find("\xC2\xA0", at)) != std::string::npos;) shown.replace(at, 2, "<no-break space>");
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return text.size() > kShown ? shown + "..." : shown;
 }

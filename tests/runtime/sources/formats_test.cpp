@@ -1,6 +1,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <bit>
+#include <cmath>
+#include <complex>
+#include <random>
+
+#include "runtime/sources/files/float_pairs.hpp"
 #include "runtime/sources/writing.hpp"
 #include "tests/runtime/sources/helpers.hpp"
 
@@ -60,13 +66,21 @@ TEST_F(Formats, BoeingIsReadByWidthAndAsPeopleSaveIt) {
   for (const std::string& file : {
            boeing("(5E15.8)", "133\n12\n 4.50000000E+00-2.00000000E+00\n"),
            boeing("(3(1P,E24.16))", "133\n12\n  4.5000000000000000E+00 -2.0000000000000000E+00"),
+           boeing("(2E5.1)", "133\n12\n45E-1   -2\n"),
            boeing("(1p2f5.1)", "133\n12\n 45.0-20.0\n"),
            "\xEF\xBB\xBF" + boeing("(2D9.1)", "1\t3\t3\r\n\r\n1 2\r\n0.45d+01\t-.2+001\r\n"),
        })
     EXPECT_THAT(sums(file), ElementsAre(2.5, -2)) << file;
 }
 
+TEST_F(Formats, BoeingLinesAfterTheFirstStartAtTheFormatsLastGroup) {
+  const std::string header = "title\n 4 1 1 2 0\nRUA 2 2 4 0\n(3I1) (4I1) ";
+  EXPECT_THAT(sums(header + "(1X,2(F4.1))\n135\n1212\n 11.012.0\n13.014.0\n"), ElementsAre(24, 26));
+  EXPECT_THAT(sums(header + "(1X,2F4.1)\n135\n1212\n 11.012.0\n 13.014.0\n"), ElementsAre(24, 26));
+}
+
 TEST_F(Formats, BoeingFaultsAreNamed) {
+  EXPECT_THAT(error(boeing("(2F5.1)", "133\n12\n    0  -20\n")), HasSubstr(":7: the value '-20' has no decimal point"));
   EXPECT_THAT(error(boeing("(2F5.1)", "133\n12\n  4,5  2,0\n")), HasSubstr(":7: the value '4,5' has a decimal comma"));
   EXPECT_THAT(error(boeing("(2F5.1)", "022\n01\n  4.5  2.0\n")), HasSubstr("0-based"));
   EXPECT_THAT(error("t\n1 1 1 1\nrua 9 9 2300000000\n"), HasSubstr(":3: declares 2300000000 entries"));
@@ -81,6 +95,14 @@ TEST_F(Formats, NpzHoldsRowsColumnsOrCoordinates) {
   EXPECT_THAT(sums(npz("coo", {{"coords.npy", npy({1, 0, 1, 1})}})), ElementsAre(-3, 5));
   EXPECT_THAT(error(npz("bsr", compressed)), HasSubstr("'bsr' is not supported"));
   EXPECT_THAT(error(npz("coo", {{"row.npy", npy("<i8", "2300000000,", "")}})), HasSubstr("cannot hold"));
+}
+
+TEST_F(Formats, LaterNpyVersionsGiveTheHeadersLengthInFourBytes) {
+  for (const char version : {2, 3}) {
+    std::string rows = npy({1, 0}).insert(10, 2, '\0');
+    rows[6] = version;
+    EXPECT_THAT(sums(npz("coo", {{"row.npy", rows}, {"col.npy", npy({1, 1})}})), ElementsAre(-3, 5));
+  }
 }
 
 TEST_F(Formats, AnArchiveGivesItsMainMatrix) {
@@ -100,6 +122,63 @@ TEST_F(Formats, WrittenFilesReadBackExactly) {
   EXPECT_THAT(error(petsc.substr(0, 100)), HasSubstr("can hold only 100 bytes"));
   EXPECT_THAT(error(petsc.substr(0, petsc.size() - 4 * a.nnz())), HasSubstr("single-precision"));
   EXPECT_THAT(error(petsc + std::string(8 * a.nnz(), '\0')), HasSubstr("complex"));
+}
+
+uint64_t bits_of(std::complex<float> value) {
+  return uint64_t{std::bit_cast<uint32_t>(value.real())} << 32 | std::bit_cast<uint32_t>(value.imag());
+}
+
+TEST_F(Formats, SinglePrecisionComplexPetscIsNamed) {
+  Csr a = load("stencil7:n=2");
+  for (double& value : a.val) value = std::bit_cast<double>(bits_of({1.5F, -3}));
+  MatrixWriter(dir.path() / "a.petsc").write(a.view(), "");
+  EXPECT_THAT(load_error(dir.path() / "a.petsc"), HasSubstr("single-precision complex"));
+}
+
+TEST(FloatPairs, AreFoundWithAndWithoutImaginaryParts) {
+  std::mt19937 random(1);
+  std::normal_distribution<float> normal;
+  const auto found = [](const auto& draw) {
+    std::vector<uint64_t> values(40);
+    for (int k = 0; k < 40; ++k) values[k] = bits_of(draw(k));
+    return may_be_float_pairs(values);
+  };
+  using Pair = std::complex<float>;
+  for (const float scale : {1e-12F, 1.0F, 1e12F}) {
+    EXPECT_TRUE(found([&](int) { return scale * Pair(normal(random), normal(random)); }));
+    EXPECT_TRUE(found([&](int) { return scale * Pair(normal(random), 1e-6F * normal(random)); }));
+    EXPECT_TRUE(found([&](int) { return scale * Pair(normal(random), 0); }));
+  }
+  EXPECT_TRUE(found([&](int) { return Pair(0, normal(random)); }));
+  EXPECT_TRUE(found([](int k) { return k % 5 == 0 ? Pair(4, 0) : Pair(-1, 0); }));
+  EXPECT_TRUE(found([](int k) { return k % 5 == 0 ? Pair(4, 0.1F) : Pair(-1, 0); }));
+}
+
+TEST(FloatPairs, AreNotFoundAmongDoubles) {
+  std::mt19937_64 random(1);
+  const auto uniform = [&] { return std::ldexp(random() >> 11, -53); };
+  const std::vector<std::function<double(double, int)>> kinds = {
+      [&](double, int) { return uniform() - 0.5; },
+      [&](double, int) { return std::ldexp(uniform(), static_cast<int>(random() % 2090) - 1070); },
+      [&](double, int) { return static_cast<float>(uniform()); },
+      [&](double c, int) { return std::floor(std::exp2(40 * c) * uniform()); },
+      [&](double c, int) { return std::floor(std::exp2(24 * c) * uniform()) / 64; },
+      [&](double, int) { return std::round(1e4 * uniform()) / 100; },
+      [&](double c, int) { return c + 1e-9 * uniform(); },
+      [](double c, int k) { return std::ldexp(c, k % 50); },
+      [](double c, int k) { return std::floor(1e9 * c) + k; },
+      [](double, int k) { return k + 0.3; },
+      [](double, int k) { return k % 5 == 0 ? 4 + 1e-6 : -1; },
+      [](double, int k) { return k % 5 == 0 ? 4096 : -1024; },
+      [](double, int k) { return k % 2 == 0 ? 1e-300 : 1e300; }};
+  for (size_t kind = 0; kind < kinds.size(); ++kind) {
+    for (int trial = 0; trial < 300; ++trial) {
+      const double constant = uniform();
+      std::vector<uint64_t> values(size_t{1} << trial % 10);
+      for (int k = 0; uint64_t& bits : values) bits = std::bit_cast<uint64_t>(kinds[kind](constant, k++));
+      ASSERT_FALSE(may_be_float_pairs(values)) << "kind " << kind << ", trial " << trial;
+    }
+  }
 }
 
 TEST_F(Formats, ComplexEntriesBecomeBlocks) {

@@ -102,6 +102,7 @@ TEST_F(Market, NamesTheLineAndCauseOfAFault) {
       {general("% note\n"), "a.mtx:2: the file ends before the line of sizes"},
       {general("3000000000 1 0\n"), "a.mtx:2: the number of rows 3000000000 is outside the range"},
       {general("2 2 1\n1 1 1,5\n"), "a.mtx:3: the value '1,5' has a decimal comma"},
+      {general("2 2 1\n1 1 2\u00A0\n"), "a.mtx:3: the value '2<no-break space>' is not a number"},
       {general("2 2 1\n\n1 0 1\n"), "a.mtx:4: the column index is 0, but indices start at 1"},
       {general("2 2 1\n3 1 1\n"), "a.mtx:3: the row index 3 is outside the range from 1 to 2"},
       {general("2 2 1\n18446744073709551617 1 1\n"), "a.mtx:3: the row index 18446744073709551617 is outside"},
@@ -161,6 +162,10 @@ TEST_F(Market, IsNamedWithoutFolderAndEndings) {
   const auto source = open_source(dir.path() / "." / "é 1.5.mtx.gz");
   EXPECT_EQ(source->name(), "é 1.5");
   EXPECT_EQ(source->identity(), std::filesystem::canonical(path));
+  for (const auto& [file, name] : {std::pair{"\xE9\xC3.mtx", R"(\xE9\xC3)"},
+                                   {"\xC0\xAF\xED\xA0\x80𝜇.mtx", R"(\xC0\xAF\xED\xA0\x80𝜇)"},
+                                   {R"(\xE9\n.mtx)", R"(\x5CxE9\n)"}})
+    EXPECT_EQ(open_source(dir.write(file, general("1 1 0\n")))->name(), name);
 }
 
 }  // namespace
