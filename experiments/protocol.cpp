@@ -1,7 +1,6 @@
 #include "experiments/protocol.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "analysis/results/json.hpp"
 #include "analysis/results/record_json.hpp"
 
 namespace spmvlab {
@@ -14,8 +13,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Topology, host, cpu_model, packages, numa_dom
 
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 /// Paths are bytes, which JSON text cannot hold unless they are UTF-8.
 std::vector<char> as_bytes(const std::string& text) { return {text.begin(), text.end()}; }
 
@@ -24,7 +21,7 @@ std::string as_text(const Json& bytes) {
   return {letters.begin(), letters.end()};
 }
 
-std::string line_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string line_of(const Json& json) { return json_text(json) + "\n"; }
 
 }  // namespace
 
@@ -66,9 +63,7 @@ Job decode_job(const std::string& text) {
           .plugins = {paths.begin() + 3, paths.end()}};
 }
 
-std::string encode(const Topology& node) {
-  return nlohmann::json(node).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string encode(const Topology& node) { return json_text(nlohmann::json(node)); }
 
 Topology decode_topology(const std::string& text) { return nlohmann::json::parse(text); }
 

@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/report/terminal.hpp"
 #include "analysis/report/text.hpp"
+#include "analysis/results/json.hpp"
 
 namespace spmvlab::prediction {
 namespace {
 
 using namespace report;
-using Json = nlohmann::ordered_json;
 
 std::string verdict(const Crossover& crossover, const std::vector<int>& ranks) {
   if (crossover.ranks == ranks.front())
@@ -24,11 +22,6 @@ std::string verdict(const Crossover& crossover, const std::vector<int>& ranks) {
                        crossover.rival, with_commas(ranks.back()));
   return fmt::format("Predicted: checkerboard never overtakes {} for good; it is ahead only at {} ranks.",
                      crossover.rival, fmt::join(crossover.ahead_at, ", "));
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 Json point_json(const std::string& mapping, const Point& point) {
@@ -131,7 +124,7 @@ std::string as_json(const Prediction& prediction) {
     json["skipped"].push_back({{"mapping", mapping}, {"reason", reason}});
   for (const auto& [mapping, points] : prediction.curves)
     for (const Point& point : points) json["cases"].push_back(point_json(mapping, point));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(json) + '\n';
 }
 
 }  // namespace spmvlab::prediction

@@ -6,6 +6,7 @@
 
 #include "analysis/report/figures.hpp"
 #include "analysis/report/text.hpp"
+#include "runtime/machine/number_ranges.hpp"
 
 namespace spmvlab::report {
 namespace {

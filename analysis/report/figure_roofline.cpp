@@ -20,7 +20,10 @@ struct Box {
 
 /// Where the case's point lies: at its intensity at the level that binds.
 Measured place_of(const Record& record) {
-  return record.roofline.intensity ? record.roofline.intensity : intensity_of(record);
+  if (record.roofline.intensity) return record.roofline.intensity;
+  // A stored record may lack that field.
+  if (record.roofline.basis == "measured") return record.intensity.measured;
+  return record.roofline.basis == "simulated" ? record.intensity.simulated : record.intensity.format;
 }
 
 std::string source_of(const Record& record) {

@@ -53,6 +53,10 @@ std::string phrase(std::vector<std::string> words) {
   return join(words, ", ");
 }
 
+std::string dimensions(const Record::Matrix& matrix) {
+  return fmt::format("{} × {}", with_commas(matrix.rows), with_commas(matrix.cols));
+}
+
 int stated_vectors(const Record& record) {
   const int64_t usual = record.workload == "gemm" ? record.matrix.cols : 1;
   return record.workload == "spmm" || record.vectors != usual ? record.vectors : 0;
@@ -80,7 +84,7 @@ std::string Group::title() const { return scoped(matrix.name, scope()); }
 
 std::string Group::shape() const {
   if (shuffles()) return "a random permutation of " + counted(matrix.rows, "item", "items");
-  const std::string size = fmt::format("{} × {}", with_commas(matrix.rows), with_commas(matrix.cols));
+  const std::string size = dimensions(matrix);
   if (workload == "gemv") return size + " as a dense matrix, times a vector";
   if (workload == "gemm") {
     return fmt::format("{} as a dense matrix, times one of {} × {}", size, with_commas(matrix.cols),
@@ -88,7 +92,7 @@ std::string Group::shape() const {
   }
   if (!matrix.nnz) return "";
   const auto used = orderings();
-  return phrase({size, counted(*matrix.nnz, "entry", "entries"), used.size() == 1 ? order_name(used[0], false) : ""});
+  return phrase({size_text(matrix), used.size() == 1 ? order_name(used[0], false) : ""});
 }
 
 std::vector<std::string> Group::setting(const Record& record) const {
@@ -133,6 +137,18 @@ std::vector<std::string> Group::orderings() const {
   std::vector<std::string> list;
   for (const Record* record : std::set(timed.begin(), timed.end())) add_once(list, record->ordering);
   return list;
+}
+
+std::string size_text(const Record::Matrix& matrix) {
+  return phrase({dimensions(matrix), matrix.nnz ? counted(*matrix.nnz, "entry", "entries") : ""});
+}
+
+void name_matrices_apart(std::vector<Record>& records) {
+  std::map<std::string, std::set<std::string>> sizes;
+  for (const Record& record : records)
+    if (record.matrix.nnz) sizes[record.matrix.name].insert(size_text(record.matrix));
+  for (Record& record : records)
+    if (sizes[record.matrix.name].size() > 1) record.matrix.name += " [" + size_text(record.matrix) + "]";
 }
 
 std::vector<Group> group_records(const std::vector<Record>& records) {

@@ -64,6 +64,11 @@ struct Group {
   std::vector<std::string> orderings() const;
 };
 
+/// "4 × 5, 7 entries", or without them if they were never counted.
+std::string size_text(const Record::Matrix& matrix);
+/// Runs may give one name to matrices of different sizes, whose times must not meet. Adds the size to such names.
+void name_matrices_apart(std::vector<Record>& records);
+
 /// In order of first appearance, but with the groups of a family together.
 std::vector<Group> group_records(const std::vector<Record>& records);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/report/text.hpp"
 #include "kernels/core/error.hpp"
+#include "runtime/machine/number_ranges.hpp"
 
 namespace spmvlab::report {
 namespace {

@@ -69,11 +69,6 @@ Measured million_items_a_second(const Record& record) {
   return 1e-6 * static_cast<double>(record.matrix.rows) / *record.seconds.median;
 }
 
-Measured intensity_of(const Record& record) {
-  if (record.roofline.basis == "measured") return record.intensity.measured;
-  return record.roofline.basis == "simulated" ? record.intensity.simulated : record.intensity.format;
-}
-
 Measured speed_ratio(const Record& record, const Record* other) {
   if (other == nullptr) return std::nullopt;
   return *other->seconds.median / *record.seconds.median;

@@ -19,8 +19,6 @@ Interval seconds_of(const Record& record);
 Interval gflops_of(const Record& record);
 /// Empty unless it is a shuffle.
 Measured million_items_a_second(const Record& record);
-/// By the source that its roofline bound rests on, at the level that holds its working set.
-Measured intensity_of(const Record& record);
 
 /// How many times faster `record` is than `other`; empty if there is no other.
 Measured speed_ratio(const Record& record, const Record* other);

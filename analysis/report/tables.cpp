@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/models/traffic.hpp"
 #include "analysis/report/summary.hpp"
 #include "analysis/report/text.hpp"
 
@@ -10,7 +11,6 @@ namespace {
 
 constexpr auto kNumber = Cell::Kind::kNumber;
 constexpr auto kProse = Cell::Kind::kProse;
-constexpr double kBytesPerWord = 8;
 constexpr const char* kItemRate = "million items/s";
 
 std::string range(Interval interval, std::string (*show)(Measured)) {
@@ -40,7 +40,7 @@ std::vector<Cell> details(const Group& group, const Record& record, bool scales)
   const char* unmeasured = group.shuffles() ? "" : "–";
   return {{"speed-up", scales ? factor(speed_up(group, record)) : "", kNumber},
           {"μ_min", number(record.traffic.mu_min), kNumber},
-          {"μ format", intensity > 0.0 ? number(1 / (kBytesPerWord * *intensity)) : "", kNumber},
+          {"μ format", intensity > 0.0 ? number(1 / (kWordBytes * *intensity)) : "", kNumber},
           {"μ measured", record.traffic.mu_measured ? number(record.traffic.mu_measured) : unmeasured, kNumber},
           {"set-up", duration(record.setup_seconds), kNumber},
           {"ISA", record.isa.value_or("")}};

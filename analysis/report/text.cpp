@@ -81,16 +81,6 @@ Measured value_of(const std::string& text) {
   return value;
 }
 
-std::string number_ranges(const std::vector<int>& numbers) {
-  std::vector<std::string> runs;
-  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
-    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    runs.push_back(first == last ? std::to_string(numbers[first])
-                                 : fmt::format("{}-{}", numbers[first], numbers[last]));
-  }
-  return join(runs, ",");
-}
-
 std::string listed(std::vector<std::string> items, size_t most) {
   if (items.size() < 2) return join(items, "");
   const std::string last = items.size() > most ? fmt::format("{} more", items.size() - most) : items.back();

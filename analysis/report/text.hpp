@@ -22,8 +22,6 @@ std::string byte_size(Measured bytes);                                          
 /// What one of the above stands for, in seconds or bytes if it has such a unit; of a range, its start. Empty if the
 /// text does not start with a number.
 Measured value_of(const std::string& text);
-/// "0-3,8", in the order given.
-std::string number_ranges(const std::vector<int>& numbers);
 /// "a, b, c and 2 more"
 std::string listed(std::vector<std::string> items, size_t most);
 

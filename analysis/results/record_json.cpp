@@ -4,15 +4,13 @@
 
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
+#include "analysis/results/json.hpp"
 #include "analysis/results/record_fields.hpp"
 #include "kernels/core/error.hpp"
 
 namespace spmvlab {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <class T>
 concept Object = requires(T value) { for_each_field(value, [](const char*, auto&) {}); };
@@ -109,9 +107,7 @@ void from_json(const Json& json, Record& record) {
   expect(record.ok() || record.status == "skipped" || record.status == "failed", "status", "ok, skipped or failed");
 }
 
-std::string to_json_line(const Record& record) {
-  return Json(record).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string to_json_line(const Record& record) { return json_text(record); }
 
 Record from_json_line(std::string_view line) {
   const Json json = Json::parse(line, nullptr, false);

@@ -79,6 +79,12 @@ std::vector<Record> read_records(const std::filesystem::path& dir_or_file) {
   return records;
 }
 
+std::vector<Record> read_run(const std::filesystem::path& dir_or_file) {
+  std::vector<Record> records = read_records(dir_or_file);
+  if (records.empty()) throw InputError(dir_or_file.string() + " holds no records");
+  return records;
+}
+
 void write_csv(const std::filesystem::path& file, const std::vector<Record>& records) {
   std::string text = csv_row({}, [](const ScalarField& field) { return field.name; });
   for (const Record& record : records) text += csv_row(record, csv_cell);

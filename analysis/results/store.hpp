@@ -18,6 +18,9 @@ void append_records(const std::filesystem::path& file, const std::vector<Record>
 /// Throws InputError, with the file and the line.
 std::vector<Record> read_records(const std::filesystem::path& dir_or_file);
 
+/// The same, for a run that must have some.
+std::vector<Record> read_run(const std::filesystem::path& dir_or_file);
+
 /// One row for each record and one column for each scalar field. Text is quoted, and never read as a formula.
 void write_csv(const std::filesystem::path& file, const std::vector<Record>& records);
 

@@ -19,12 +19,6 @@ namespace {
 
 using report::Cell;
 
-std::vector<Record> read_run(const std::string& run) {
-  std::vector<Record> records = read_records(run);
-  if (records.empty()) throw InputError(run + " holds no records");
-  return records;
-}
-
 bool timed(const Record& record) { return record.ok() && record.seconds.median > 0.0; }
 
 std::string change_of(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
@@ -49,11 +43,17 @@ class Comparison {
 
   /// Either may be null.
   void add(const Record* before, const Record* after) {
-    if (before != nullptr && after != nullptr && timed(*before) && timed(*after)) {
+    const bool both = before != nullptr && after != nullptr && timed(*before) && timed(*after);
+    if (both && report::size_text(before->matrix) == report::size_text(after->matrix)) {
       add_timed(*before, *after);
       return;
     }
     if ((before == nullptr || !timed(*before)) && (after == nullptr || !timed(*after))) return;
+    if (both && unlike_.insert(after->matrix.name).second)
+      std::cerr << report::one_line(fmt::format("warning: {} is another matrix: it was {}, and is {}",
+                                                after->matrix.name, report::size_text(before->matrix),
+                                                report::size_text(after->matrix)))
+                << '\n';
     const auto state = [](const Record* record) {
       if (record == nullptr) return std::string("absent");
       return timed(*record) ? report::duration(record->seconds.median) : record->status;
@@ -102,6 +102,7 @@ class Comparison {
   double most_ratio_;
   report::Table table_;
   std::map<std::string, int> tally_;
+  std::set<std::string> unlike_;  ///< names that stand for two matrices
   bool guessed_ = false;
 };
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "analysis/models/traffic.hpp"
+#include "analysis/results/json.hpp"
 #include "experiments/cli/arguments.hpp"
 #include "kernels/catalog.hpp"
 #include "kernels/core/structure.hpp"
@@ -12,8 +12,6 @@
 
 namespace spmvlab {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int kMostValuesCounted = 1 << 16;
 constexpr int64_t kMostRowsShown = 16;  ///< and columns, of a matrix whose arrays are printed
@@ -66,7 +64,7 @@ Json formats_of(const CsrView& a) {
                        {"words_over_dense", storage.words ? of_dense(*storage.words) : Json()},
                        {"bytes", count_as_json(storage.bytes)},
                        {"bytes_over_dense", of_dense(storage.bytes / kWordBytes)},
-                       {"reason", reason ? Json(*reason) : Json()},
+                       {"reason", or_null(reason)},
                        {"arrays", small && storage.arrays ? arrays_as_json(storage.arrays()) : Json()}});
   }
   return formats;
@@ -144,10 +142,10 @@ class Info final : public Command {
                     {"rows", a.rows},
                     {"cols", a.cols},
                     {"nnz", a.nnz()},
-                    {"mu_min", mu ? Json(*mu) : Json()},
+                    {"mu_min", or_null(mu)},
                     {"structure", structure_of(a.view())},
                     {"formats", formats_of(a.view())}};
-    std::cout << (json_ ? info.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : as_text(info));
+    std::cout << (json_ ? json_text(info, 2) + "\n" : as_text(info));
     return kDone;
   }
 

@@ -1,15 +1,13 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
+#include "analysis/results/json.hpp"
 #include "experiments/cli/arguments.hpp"
 #include "experiments/plugins/kernel_set.hpp"
 
 namespace spmvlab {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json as_json(const Parameter& parameter) {
   Json json{{"name", parameter.name}, {"help", parameter.help}, {"default", parameter.fallback}};
@@ -44,10 +42,10 @@ class Kernels final : public Command {
                       {"summary", variant.summary},
                       {"origin", origin},
                       {"available", !reason},
-                      {"reason", reason ? Json(*reason) : Json()},
+                      {"reason", or_null(reason)},
                       {"parameters", parameters}});
     }
-    std::cout << (json_ ? list.dump(2) + "\n" : text);
+    std::cout << (json_ ? json_text(list, 2) + "\n" : text);
     return kDone;
   }
 

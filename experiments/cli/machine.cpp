@@ -1,16 +1,14 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
+#include "analysis/results/json.hpp"
 #include "experiments/cli/arguments.hpp"
 #include "experiments/sweep/launcher.hpp"
 #include "kernels/core/isa.hpp"
 
 namespace spmvlab {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Survey {
   Record record;
@@ -43,7 +41,6 @@ std::vector<std::vector<std::vector<int>>> core_kinds(const Topology& node) {
 
 Json counters_as_json(const Survey& survey) {
   const Record::Counters& counters = survey.record.counters;
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   if (survey.advice)
     return {{"available", false},
             {"reason", or_null(counters.reason)},
@@ -122,7 +119,7 @@ class Machine final : public Command {
     std::vector<Survey> surveys;
     for (size_t kind = 0; kind < core_kinds(node).size(); ++kind) surveys.push_back(survey(1, std::to_string(kind)));
     if (node.cores.size() > 1) surveys.push_back(survey(static_cast<int>(node.cores.size())));
-    std::cout << (json_ ? as_json(node, surveys).dump(2) + "\n" : as_text(node, surveys));
+    std::cout << (json_ ? json_text(as_json(node, surveys), 2) + "\n" : as_text(node, surveys));
     return kDone;
   }
 

@@ -1,7 +1,15 @@
+#include <cstdlib>
+#include <utility>
+
+#include "analysis/report/text.hpp"
 #include "experiments/cli/one_product.hpp"
+#include "kernels/core/error.hpp"
+#include "runtime/process/files.hpp"
 
 namespace spmvlab {
 namespace {
+
+namespace fs = std::filesystem;
 
 class MultiplyCommand final : public Command {
   Usage usage() override {
@@ -16,8 +24,27 @@ class MultiplyCommand final : public Command {
   }
 
   ExitStatus run() override {
-    product_.run(Job::Task::multiply);
+    const std::string& x = product_.job.x_file;
+    if (std::error_code absent; is_stream(x) && (fs::is_fifo(x, absent) || fs::is_regular_file(x, absent))) {
+      multiply_by_copy();
+    } else {
+      product_.run(Job::Task::multiply);
+    }
     return kDone;
+  }
+
+  /// Every rank reads X, and none inherits our streams. Other nodes have temporary folders of their own.
+  void multiply_by_copy() {
+    const TemporaryDir folder(std::getenv("SLURM_JOB_NODELIST") != nullptr ? fs::current_path()
+                                                                           : fs::temp_directory_path());
+    const std::string copy = folder.path() / "x";
+    const std::string given = std::exchange(product_.job.x_file, copy);
+    append_file(copy, read_text(given));
+    try {
+      product_.run(Job::Task::multiply);
+    } catch (const InputError& error) {
+      throw InputError(report::replace_all(error.what(), copy, given));
+    }
   }
 
   ProductArguments product_;

@@ -41,8 +41,7 @@ Record ProductArguments::run(Job::Task task) {
   job.layout = layout.resolve(cluster);
   record.ranks = job.layout.ranks;
   if (const auto reason = why_meaningless(record, source->shape())) throw InputError(source->name() + ": " + *reason);
-  if (record.workload == "gemm" && is_complex(*source))
-    throw InputError(source->name() + ": a dense product takes real vectors only; use a sparse kernel and mapping");
+  complex = is_complex(*source);
   cluster.require_room_for(*source);
   note_if_complex(*source, task == Job::Task::power
                                ? "that has the complex matrix's eigenvalues and their conjugates, so the method "

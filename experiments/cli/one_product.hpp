@@ -12,6 +12,7 @@ struct ProductArguments {
   std::string mapping = "halo";
   std::string partition = "nnz";
   std::string loading = "parallel";
+  bool complex = false;  ///< whether `run` found the matrix to be
 
   /// MATRIX, then `own`, and then the options for these.
   std::vector<Option> around(std::vector<Option> own);

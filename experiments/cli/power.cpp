@@ -35,10 +35,12 @@ class PowerCommand final : public Command {
       if (value) return fmt::to_string(*value);
       return json_ ? "null" : "not finite";
     };
-    const char* form = json_ ? "{{\"eigenvalue\": {}, \"residual\": {}, \"iterations\": {}, \"converged\": {}}}\n"
-                             : "eigenvalue  {}\nresidual    {}\niterations  {}\nconverged   {}\n";
+    const char* form =
+        json_ ? "{{\"eigenvalue\": {}, \"residual\": {}, \"iterations\": {}, \"converged\": {}, \"complex\": {}}}\n"
+              : "eigenvalue  {}\nresidual    {}\niterations  {}\nconverged   {}\n";
     std::cout << fmt::format(fmt::runtime(form), text(found.eigenvalue), text(found.residual), *found.iterations,
-                             *found.converged);
+                             *found.converged, product_.complex);
+    if (product_.complex && !json_) std::cout << "complex     true\n";
     return *found.converged ? kDone : kFailed;
   }
 

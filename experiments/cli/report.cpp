@@ -1,10 +1,10 @@
 #include <iostream>
 
+#include "analysis/report/groups.hpp"
 #include "analysis/report/html.hpp"
 #include "analysis/report/terminal.hpp"
 #include "analysis/results/store.hpp"
 #include "experiments/cli/command.hpp"
-#include "kernels/core/error.hpp"
 
 namespace spmvlab {
 namespace {
@@ -26,10 +26,10 @@ class Report final : public Command {
   ExitStatus run() override {
     std::vector<Record> records;
     for (const std::string& run : runs_) {
-      const std::vector<Record> more = read_records(run);
-      if (more.empty()) throw InputError(run + " holds no records");
+      const std::vector<Record> more = read_run(run);
       records.insert(records.end(), more.begin(), more.end());
     }
+    report::name_matrices_apart(records);
     std::filesystem::path file = file_.empty() ? "report.html" : file_;
     if (file_.empty() && runs_.size() == 1 && std::filesystem::is_directory(runs_[0])) file = runs_[0] / file;
     report::PageFiles files{file, figures_, markdown_};

@@ -130,7 +130,7 @@ Config interpret(const Json& document, const fs::path& folder, const std::set<st
                                                : "the key 'matrices' is required");
     }
   }
-  config.text = document.dump(2, ' ', false, Json::error_handler_t::replace);
+  config.text = json_text(document, 2);
   return config;
 }
 

@@ -1,12 +1,11 @@
 // A config as JSON, before any key has a meaning.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 
-namespace spmvlab {
+#include "analysis/results/json.hpp"
 
-using Json = nlohmann::ordered_json;
+namespace spmvlab {
 
 /// Allows comments. Throws InputError, starting with `origin`, for bad syntax, a repeated key or deep nesting.
 Json parse_document(const std::string& text, const std::string& origin);

@@ -17,8 +17,7 @@ namespace spmvlab {
 namespace {
 
 [[noreturn]] void expected(const std::string& what, const Json& value) {
-  throw InputError("expected " + what + ", found " +
-                   value.dump(-1, ' ', false, Json::error_handler_t::replace).substr(0, 80));
+  throw InputError("expected " + what + ", found " + json_text(value).substr(0, 80));
 }
 
 /// JSON has one kind of number, so 1e6 is as whole as 1000000.

@@ -5,6 +5,7 @@
 #include "kernels/core/error.hpp"
 #include "kernels/core/spec.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/sources/ordering.hpp"
 
 namespace spmvlab {
 namespace {
@@ -68,7 +69,7 @@ std::optional<std::string> why_meaningless(const Record& record, const Shape& sh
     return "the " + record.mapping + " mapping has no meaning for " + kind.name + ", which takes " +
            join(kind.mappings, ", ");
   }
-  if (record.ordering == "rcm" && shape.rows != shape.cols) return "the rcm ordering needs a square matrix";
+  if (auto reason = why_unorderable(record.ordering, shape)) return reason;
   if (is_gemm_mapping(record.mapping))
     if (const auto reason = why_no_square_grid(record.ranks)) return record.mapping + " " + *reason;
   return why_meaningless(record.workload, record.mapping, record.partition, shape);

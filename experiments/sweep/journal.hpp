@@ -30,7 +30,7 @@ class Journal {
  private:
   const ResultsFolder& folder_;
   std::vector<Record> records_;
-  std::map<std::string, size_t> place_of_;  ///< in `records_`, by the case's id as it is stored
+  std::map<std::string, size_t> place_of_;  ///< in `records_`, by the case's id
   std::map<std::string, std::vector<Record>> passes_;
 };
 

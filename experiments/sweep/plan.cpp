@@ -11,6 +11,7 @@
 #include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
+#include "runtime/process/files.hpp"
 #include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
@@ -90,7 +91,7 @@ class Planner {
     for (const MatrixPlan& plan : plans) ++uses[plan.name];
     for (MatrixPlan& plan : plans)
       if (plan.source && uses[plan.name] > 1)
-        plan.name = plan.source->identity() + (is_complex(*plan.source) ? kComplexSuffix : "");
+        plan.name = name_as_text(plan.source->identity()) + (is_complex(*plan.source) ? kComplexSuffix : "");
   }
 
   void add_layout(MatrixPlan& plan, const Axes& axes, RankCount ranks, int threads, const std::string& pinning,

@@ -17,8 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string as_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
 }  // namespace
 
 ResultsFolder::ResultsFolder(fs::path path, const Fingerprint& fingerprint, bool resume) : path_(std::move(path)) {
@@ -62,7 +60,7 @@ void ResultsFolder::lock() {
 
 void ResultsFolder::begin(const Fingerprint& fingerprint) {
   started_ = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
-  write_file(fingerprint_file(), as_text({{"started", started_}, {"inputs", fingerprint}}));
+  write_file(fingerprint_file(), json_text({{"started", started_}, {"inputs", fingerprint}}, 2) + '\n');
 }
 
 void ResultsFolder::take_up(const Fingerprint& fingerprint) {
@@ -74,8 +72,7 @@ void ResultsFolder::take_up(const Fingerprint& fingerprint) {
   } catch (const Json::exception&) {
     throw InputError(fmt::format("cannot resume {}: {} is damaged", path_.string(), fingerprint_file().string()));
   }
-  // By way of text, which alters names that are not UTF-8 as it did those that were stored.
-  const auto changed = differences(before, Json::parse(as_text(fingerprint)).get<Fingerprint>());
+  const auto changed = differences(before, fingerprint);
   if (!changed.empty())
     throw InputError(
         fmt::format("cannot resume {}. Changed since that run began: {}. Its results are untouched; undo "

@@ -16,13 +16,6 @@ std::unique_ptr<Source> open_matrix(const Job& job, const Communicator& world) {
   return source;
 }
 
-/// These rows of a vector of ones, which have no imaginary part.
-Dense ones(Range rows, bool complex) {
-  Dense x{rows.size(), 1, Buffer<double>(rows.size()), complex};
-  for (int64_t k = 0; k < x.rows; ++k) x.values[k] = complex && (rows.begin + k) % 2 == 1 ? 0 : 1;
-  return x;
-}
-
 }  // namespace
 
 void multiply_vectors(const Job& job, const Crew& crew) {
@@ -49,7 +42,7 @@ void multiply_vectors(const Job& job, const Crew& crew) {
   Dense x;
   Dense y;
   world.agree([&] {
-    x = job.x_file.empty() ? ones(needed, complex) : read_dense(job.x_file, needed, cols, complex);
+    x = read_or_ones(job.x_file, needed, cols, complex);
     const int64_t rows = matrix.block().own.csr.rows;
     y = {rows, x.cols, Buffer<double>(rows * x.cols), complex};
   });

@@ -9,6 +9,7 @@
 #include "experiments/worker/rank_figures.hpp"
 #include "experiments/worker/tasks.hpp"
 #include "runtime/mpi/vector_file.hpp"
+#include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
 namespace {
@@ -106,23 +107,21 @@ void multiply_dense(const Job& job, const Crew& crew) {
   const Communicator& world = crew.world;
   Record record = job.cases.at(0);
   std::unique_ptr<Source> source;
-  Dense x{0, 1, {}};
+  Dense x;
   Range x_rows;
   world.agree([&] {
     source = open_source(job.matrix);
-    if (job.x_file.empty()) return;
     // Which rows of X a rank needs does not depend on how wide X turns out to be.
     const Tile b = plan_operands(world, record, {source->shape().rows, source->shape().cols, 1}).b;
     if (b.height > 0) x_rows = {b.row(0), b.row(b.height - 1) + 1};
-    x = read_dense(job.x_file, x_rows, source->shape().cols);
+    x = read_or_ones(job.x_file, x_rows, source->shape().cols, is_complex(*source));
   });
   const Shape shape = source->shape();
   require_means(crew, record, shape, x.cols);
   Operands operands = plan_operands(world, record, {shape.rows, shape.cols, x.cols});
   operands.a.scatter(world, load_rows(world, *source, record.loading));
   world.agree([&] {
-    operands.b.fill(
-        [&](int64_t row, int64_t col) { return job.x_file.empty() ? 1 : x.values[col * x.rows + row - x_rows.begin]; });
+    operands.b.fill([&](int64_t row, int64_t col) { return x.values[col * x.rows + row - x_rows.begin]; });
     operands.c.fill([](int64_t, int64_t) { return 0.0; });
     x = {};
   });
@@ -131,7 +130,9 @@ void multiply_dense(const Job& job, const Crew& crew) {
   operands.a.values = {};
   operands.b.values = {};
   const Partition rows = Partition::even(shape.rows, world.size());
-  write_vectors(world, job.y_file, operands.c.gather(world, rows), rows, record.loading);
+  Dense y = operands.c.gather(world, rows);
+  y.complex = is_complex(*source);
+  write_vectors(world, job.y_file, y, rows, record.loading);
 }
 
 }  // namespace spmvlab

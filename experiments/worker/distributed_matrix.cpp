@@ -19,13 +19,11 @@ std::vector<double> measured_thread_weights() {
 
 }  // namespace
 
-Record::Phases Multiplier::time_phases(const Crew& crew) const {
+Record::Phases Multiplier::time_phases(const Crew& crew, double product_seconds) const {
   const auto step = [&](PhaseClock& clock) {
     arrangement->mapping->multiply(operators, 1, arrangement->x.data(), arrangement->y.data(), clock);
   };
-  const auto product = [&] { multiply(1, arrangement->x.data(), arrangement->y.data()); };
-  product();  // to warm the caches
-  return spmvlab::time_phases(crew, step, crew.stopwatch()(product, 1));
+  return spmvlab::time_phases(crew, step, product_seconds);
 }
 
 DistributedMatrix::DistributedMatrix(const Crew& crew, const Source& source, const std::string& loading,
@@ -111,7 +109,11 @@ void DistributedMatrix::rebalance(Multiplier& multiplier, KernelSet& kernels, Re
     const double begin = MPI_Wtime();
     std::vector<double> times(world_.size());
     std::vector<double> speeds(world_.size());
-    times[world_.rank()] = *multiplier.time_phases(crew_).compute;
+    const auto product = [&] {
+      multiplier.multiply(1, multiplier.arrangement->x.data(), multiplier.arrangement->y.data());
+    };
+    product();  // to warm the caches
+    times[world_.rank()] = *multiplier.time_phases(crew_, crew_.stopwatch()(product, 1)).compute;
     speeds[world_.rank()] = static_cast<double>(multiplier.arrangement->nnz() + 1) / times[world_.rank()];
     times = world_.sum(times);
     if (std::ranges::max(times) < kAlike * std::ranges::min(times)) return;

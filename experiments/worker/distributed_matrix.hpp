@@ -19,8 +19,9 @@ struct Multiplier {
     PhaseClock off;
     arrangement->mapping->multiply(operators, alpha, x, y, off);
   }
-  /// This rank's time in each phase of a product on the arrangement's own vectors. Collective.
-  Record::Phases time_phases(const Crew& crew) const;
+  /// This rank's time in each phase of a product on the arrangement's own vectors, which takes about `product_seconds`.
+  /// Collective.
+  Record::Phases time_phases(const Crew& crew, double product_seconds) const;
 };
 
 /// A matrix loaded in one way and for one partition, under any mappings and kernels. All members are collective.

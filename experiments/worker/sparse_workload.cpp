@@ -109,7 +109,7 @@ class SpmvTrial : public Trial {
     const Mapping& mapping = *arrangement_.mapping;
     Record::Rank mine;
     mine.nnz = arrangement_.nnz();
-    mine.seconds = multiplier_.time_phases(setting_.crew);
+    mine.seconds = multiplier_.time_phases(setting_.crew, record.seconds.samples.back());
     mine.seconds.load = problem_.matrix.load_seconds;
     mine.seconds.distribute = problem_.matrix.distribute_seconds + arrangement_.distribute_seconds;
     mine.seconds.setup = multiplier_.setup_seconds;
@@ -202,11 +202,7 @@ class SparseWorkload final : public Workload {
 
   std::unique_ptr<Trial> prepare(Record& record) override {
     const Communicator& world = setting_.crew.world;
-    std::unique_ptr<Source> ordered;
-    world.agree([&] { ordered = with_ordering(open_source(setting_.job.matrix), record.ordering); });
-    Problem& problem =
-        problems_.try_emplace({record.loading, record.partition, record.ordering}, setting_.crew, *ordered, record)
-            .first->second;
+    Problem& problem = problem_of(record);
     if (!few_values_) few_values_ = has_few_values(world, problem.matrix.block().own.csr);
     record.matrix.nnz = problem.matrix.block().total_nnz;
     record.matrix.few_values = few_values_;
@@ -230,6 +226,14 @@ class SparseWorkload final : public Workload {
   }
 
  private:
+  Problem& problem_of(const Record& record) {
+    const std::array key{record.loading, record.partition, record.ordering};
+    if (const auto known = problems_.find(key); known != problems_.end()) return known->second;
+    std::unique_ptr<Source> ordered;
+    setting_.crew.world.agree([&] { ordered = with_ordering(open_source(setting_.job.matrix), record.ordering); });
+    return problems_.try_emplace(key, setting_.crew, *ordered, record).first->second;
+  }
+
   Setting setting_;
   Shape shape_;
   KernelSet kernels_;

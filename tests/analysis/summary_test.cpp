@@ -89,6 +89,15 @@ TEST(Groups, MachinesAreNeverCompared) {
   EXPECT_EQ(group_records(records).at(1).title(), "a (another CPU)");
 }
 
+TEST(Groups, UnlikeMatricesOfOneNameAreNeverCompared) {
+  std::vector records = {timed("auto", 2), timed("sell", 1)};
+  name_matrices_apart(records);
+  EXPECT_EQ(records[1].matrix.name, "a");
+  records[1].matrix.nnz = 7;
+  name_matrices_apart(records);
+  EXPECT_EQ(group_records(records).at(1).title(), "a [1,000 × 1,000, 7 entries]");
+}
+
 TEST(Groups, ARunIsNamedWhereItRepeatsACase) {
   std::vector records = {timed("a", 2), timed("b", 1)};
   records[1].provenance.started = "later";

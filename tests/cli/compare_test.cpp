@@ -55,6 +55,14 @@ TEST_F(Compare, FailsOnASlowdownOfOneCaseOrOfAll) {
   EXPECT_THAT(last.err, Not(HasSubstr("warning")));
 }
 
+TEST_F(Compare, LeavesOutACaseWhoseMatrixIsAnother) {
+  Record other = timed("b", {2});
+  other.matrix.nnz = 7;
+  EXPECT_EQ(compare({timed("a", {}), other}), 0);
+  EXPECT_THAT(last.out, HasSubstr("1 not compared, 1 unclear."));
+  EXPECT_THAT(last.err, HasSubstr("is another matrix"));
+}
+
 TEST_F(Compare, AllowsForWhatTheProbesShow) {
   for (const Pace pace :
        {Pace{}, {1, 1.5, 1}, {1, 1, 1.5}, {1, 0.7, 0.9}, {1, 0.5, 0.5}, {1, 2, 1, 1e-6, false}, {1, 1, 1, 4e-6}}) {

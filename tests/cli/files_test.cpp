@@ -16,10 +16,40 @@ TEST_F(Files, ComplexMatricesTakeAndGiveComplexVectors) {
     EXPECT_THAT(last.err, HasSubstr("2x2 block"));
     EXPECT_EQ(read_file(dir.path() / loading), header + "3 -2\n-4 3\n");
   }
+  for (const char* mapping : {"cannon", "fox"}) {
+    spmvlab({"multiply", "a.mtx", "--x", "x.mtx", "-o", mapping, "--ranks", "9", "--mapping", mapping});
+    EXPECT_EQ(read_file(dir.path() / mapping), header + "3 -2\n-4 3\n") << last.err;
+  }
+  spmvlab({"multiply", "a.mtx", "-o", "dense.mtx", "--mapping", "fox"});
   spmvlab({"multiply", "a.mtx", "-o", "ones.mtx"});
   spmvlab({"multiply", "a.mtx", "--x", "real.mtx", "-o", "y.mtx"});
-  for (const char* name : {"ones.mtx", "y.mtx"}) EXPECT_EQ(read_file(dir.path() / name), header + "5 -4\n3 4\n");
+  for (const char* name : {"dense.mtx", "ones.mtx", "y.mtx"})
+    EXPECT_EQ(read_file(dir.path() / name), header + "5 -4\n3 4\n");
   EXPECT_THAT(spmvlab({"info", "a.mtx"}).out, HasSubstr("complex as real 2x2 blocks"));
+  EXPECT_THAT(spmvlab({"power", "a.mtx", "--json"}).out, HasSubstr(R"("converged": true, "complex": true})"));
+  EXPECT_THAT(spmvlab({"power", "dense:n=2", "--json"}).out, HasSubstr(R"("complex": false})"));
+}
+
+TEST_F(Files, VectorsMayComeThroughStandardInput) {
+  const std::string header = "%%MatrixMarket matrix array real general\n2 1\n";
+  const std::vector<std::string> multiply{
+      "multiply", "dense:n=2,values=constant", "--x", "/dev/stdin", "-o", "y", "--ranks", "2"};
+  prefix = {"sh", "-c", R"(cat x | "$0" "$@")"};
+  dir.write("x", header + "5\n2\n");
+  EXPECT_EQ(spmvlab(multiply).status, 0) << last.err;
+  EXPECT_EQ(read_file(dir.path() / "y"), header + "3\n-3\n");
+  prefix = {"sh", "-c", R"("$0" "$@" < x)"};
+  dir.write("x", header + "5\ntwo\n");
+  EXPECT_THAT(spmvlab(multiply).err, HasSubstr("/dev/stdin:4: the value 'two'"));
+}
+
+TEST_F(Files, NamesThatDifferOnlyOutsideUtf8AreBothRun) {
+  for (const char* name : {"caf\xe8.mtx", "caf\xe9.mtx"})
+    dir.write(name, "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 2\n");
+  const auto records = sweep(R"("matrices": "*.mtx", "kernels": "coo", "threads": 1, "counters": "off")");
+  ASSERT_EQ(records.size(), 2U);
+  EXPECT_EQ(records[1].matrix.name, R"(caf\xE9)");
+  EXPECT_TRUE(records[1].ok());
 }
 
 TEST_F(Files, ConvertReplacesAFileOnlyWhenItSucceeds) {
