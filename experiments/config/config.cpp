@@ -170,6 +170,7 @@ Config load_config(const fs::path& file, const std::vector<std::string>& setting
 Config bench_config(const std::vector<std::string>& matrices, const std::vector<std::string>& settings) {
   Json document = Json::parse(R"({"sweeps": [{"ranks": 1, "threads": [1, "all"]}, {"ranks": "all", "threads": 1}]})");
   document["matrices"] = matrices;
+  document["stop"]["max_seconds"] = 0.25;  // there are over fifty cases for each matrix
   return settle(document, "bench", settings);
 }
 
