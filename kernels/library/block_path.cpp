@@ -7,7 +7,7 @@ namespace spmvlab {
 namespace {
 
 /// Tuning holds an X and a Y of its own, and wider panels behave alike.
-constexpr int64_t kMostTunedVectors = 8;
+constexpr int64_t kMostTunedVectors = 16;
 
 Csr decode(const Operator& op, const Block& block, int64_t nnz) {
   Csr a(block.rows, block.cols, nnz);

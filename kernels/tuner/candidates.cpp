@@ -109,8 +109,10 @@ class Model {
 std::vector<Candidate> panel_candidates(const CsrView& a, const Features& features, const Target& target) {
   const double bytes = csr_bytes(a) + 8 * static_cast<double>(target.vectors * (a.rows + a.cols));
   if (bytes < 2 * kSecondLevelBytes * target.parts) return {};
+  const bool from_memory = bytes > static_cast<double>(target.last_cache_bytes) / 2;
+  // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
   const std::string base =
-      bytes > static_cast<double>(target.last_cache_bytes) / 2 ? "panels:from=memory" : "panels:from=cache";
+      std::string(from_memory ? "panels:from=memory" : "panels:from=cache") + (target.vectors >= 16 ? ",sort=no" : "");
   std::vector<Candidate> list;
   const auto add = [&](const char* changes) { list.push_back({Spec::parse(base + changes), 0, 14}); };
   if (features.mesh_like) {
@@ -121,7 +123,12 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(",prefetch=all");
     add(",prefetch=new");
   } else {
-    for (const char* changes : {",pencil=2048,prefetch=new", ",prefetch=new", ",pencil=2048", ""}) add(changes);
+    add(",pencil=2048,prefetch=new");
+    add(",prefetch=new");
+    // The CPU foresees by itself only what lies on diagonals.
+    if (from_memory && features.on_diagonals < 0.5) return list;
+    add(",pencil=2048");
+    add("");
   }
   return list;
 }

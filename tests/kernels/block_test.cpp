@@ -60,9 +60,25 @@ void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
 
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
-       {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new",
+       {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new,sort=no",
         "panels:order=bfs,from=memory,prefetch=new", "stripes", "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
+}
+
+TEST(Block, MatchesTheReferenceOnRunsOfDiagonals) {
+  constexpr int64_t kRows = 90;
+  std::mt19937_64 random(5);
+  for (const bool constant : {false, true}) {
+    std::vector<test::Entry> entries;
+    for (int64_t row = 0; row < kRows; ++row)
+      for (const int64_t offset : {0, 5, 6, 9, 10, 11, 12, 13, 20, 21, 22})
+        entries.push_back({row, row + offset, test_value(constant ? 0 : row, offset)});
+    const Csr a = test::matrix_of(kRows, kRows + 22, entries);
+    for (int isa = 0; isa <= static_cast<int>(usable_isa()); ++isa) {
+      const Prepared prepared = Kernel::parse("panels").prepare(a.view(), {.isa = static_cast<Isa>(isa)});
+      for (int width = 0; width < 20; ++width) check_block(a, *prepared.op, random);
+    }
+  }
 }
 
 TEST(Block, CountsTheMatrixOnceOnlyForPanels) {

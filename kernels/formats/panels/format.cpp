@@ -29,6 +29,7 @@ class PanelPart final : public Part {
         rows_(std::ssize(rows)),
         options_{spec.text("from") == "memory", spec.text("order") == "natural", spec.text("prefetch") == "all"},
         short_values_(spec.text("values") == "short"),
+        by_length_(spec.text("sort") == "yes"),
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
@@ -82,7 +83,7 @@ class PanelPart final : public Part {
   void write_window(const CsrView& a, std::vector<Group> groups) {
     const size_t first_new = sections_.size();
     wanted_.clear();
-    for (const std::span<const Group> alike : sort_into_sections(groups)) {
+    for (const std::span<const Group> alike : sort_into_sections(groups, by_length_)) {
       Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
       const int64_t indices_before = indices_.bytes();
       const int64_t values_before = values_.bytes();
@@ -178,6 +179,7 @@ class PanelPart final : public Part {
   int64_t rows_;
   Options options_;
   bool short_values_;
+  bool by_length_;
   std::vector<LastUse> recent_;
   std::vector<int32_t> wanted_;
   int32_t windows_ = 0;
@@ -217,6 +219,7 @@ Variant panels_variant() {
             kMaxDimension},
            {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
            {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
+           {"sort", "rows of a window by length; no: neighbours stay together, and share x", "yes", {"yes", "no"}},
            {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
           panels::build};
 }

@@ -66,7 +66,7 @@ std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, 
   return groups;
 }
 
-std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups) {
+std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length) {
   const auto kind = [](const Group& group) { return group.shifted ? 0 : group.rows; };
   std::ranges::stable_sort(groups, {}, kind);
   std::vector<std::span<const Group>> sections;
@@ -75,7 +75,7 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
     // Sorting spares mispredicted loops, and costs the order in which Y is written.
     int64_t changes = 0;
     for (auto group = first + 1; group != end; ++group) changes += group->length != group[-1].length;
-    if (6 * changes > end - first) std::ranges::stable_sort(first, end, {}, &Group::length);
+    if (by_length && 6 * changes > end - first) std::ranges::stable_sort(first, end, {}, &Group::length);
     sections.emplace_back(first, end);
     first = end;
   }

@@ -23,8 +23,8 @@ Buffer<int32_t> pencil_order(const CsrView& a, int64_t width);
 /// The groups of a window that starts at `rows[next]`. Moves `next` past it.
 std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next);
 
-/// Brings groups of one kind together, and sorts them by length if that varies.
-std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups);
+/// Brings groups of one kind together, and may sort them by length if that varies.
+std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length);
 
 bool mostly_consecutive(std::span<const Group> groups);
 

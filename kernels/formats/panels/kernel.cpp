@@ -86,18 +86,40 @@ template <int kRows, class Index, bool kCoded, Fetch kFetch, class Shape>
         unrolled<kRows>([&](int r) { shape.prefetch(p.y + (later + r) * panel.ldy); });
       }
       typename Shape::Piece sums[kSets][kSums] = {};
+      const auto value_at = [&](int64_t k, int r) { return val[kCoded ? code[k] : k * kRows + r]; };
       const auto add = [&](int64_t k, typename Shape::Piece* to) {
         if constexpr (kFetch == Fetch::ahead) shape.prefetch(x + index[k + kAhead / Shape::kLines] * panel.ldx);
         const double* from = x + index[k] * panel.ldx;
         unrolled<kSums>([&](int s) {
           const int r = s / kPieces;
           const double* own = kFetch == Fetch::shifted ? from + r * panel.ldx : from;
-          to[s] += val[kCoded ? code[k] : k * kRows + r] * shape.load(own, s % kPieces);
+          to[s] += value_at(k, r) * shape.load(own, s % kPieces);
+        });
+      };
+      // On three neighbouring diagonals, most rows of X serve three rows of the group.
+      const auto add_three = [&](int64_t k) {
+        const double* from = x + index[k] * panel.ldx;
+        double values[3][kRows];
+        unrolled<3 * kRows>([&](int v) { values[v / kRows][v % kRows] = value_at(k + v / kRows, v % kRows); });
+        unrolled<(kRows + 2) * kPieces>([&](int s) {
+          const int j = s / kPieces;
+          const auto piece = shape.load(from + j * panel.ldx, s % kPieces);
+          unrolled<3>([&](int d) {
+            if (j >= d && j - d < kRows) sums[0][(j - d) * kPieces + s % kPieces] += values[d][j - d] * piece;
+          });
         });
       };
       int64_t k = 0;
       for (; k + kSets <= run.length; k += kSets) {
         if (!kCoded && kRows > 1) prefetch(val + k * kRows, kLookaheadBytes);
+        if constexpr (kFetch == Fetch::shifted && kSums + 3 * kRows < kRegisters) {
+          if (k + 2 < run.length && index[k + 2] == index[k] + 2) {
+            if (!kCoded) prefetch(val + (k + 2) * kRows, kLookaheadBytes);
+            add_three(k);
+            k += 2;
+            continue;
+          }
+        }
         unrolled<kSets>([&](int set) { add(k + set, sums[set]); });
       }
       if (kSets > 1 && k < run.length) add(k, sums[0]);
