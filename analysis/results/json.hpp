@@ -18,4 +18,7 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// `text` as it comes back from a JSON file.
+inline std::string as_stored(const std::string& text) { return Json::parse(json_text(text)); }
+
 }  // namespace spmvlab

@@ -5,11 +5,11 @@
 #include <fstream>
 #include <set>
 
+#include "analysis/results/json.hpp"
 #include "experiments/config/document.hpp"
 #include "experiments/peer_file.hpp"
 #include "experiments/sweep/launcher.hpp"
 #include "kernels/catalog.hpp"
-#include "runtime/process/files.hpp"
 
 namespace spmvlab {
 namespace {
@@ -36,7 +36,7 @@ std::string digest_of_file(const fs::path& file) {
 Fingerprint fingerprint_of(const Config& config, const std::vector<MatrixPlan>& plans, const Cluster& cluster) {
   Fingerprint print;
   const auto add_file = [&](const std::string& kind, const fs::path& file) {
-    std::string& digests = print[fmt::format("the {} {}", kind, name_as_text(file.filename().string()))];
+    std::string& digests = print[fmt::format("the {} {}", kind, as_stored(file.filename().string()))];
     digests += digest_of_file(file);  // files in several folders may share a name
   };
   const Json document = Json::parse(config.text);

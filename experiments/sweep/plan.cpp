@@ -7,11 +7,11 @@
 #include <set>
 
 #include "analysis/models/traffic.hpp"
+#include "analysis/results/json.hpp"
 #include "experiments/config/workloads.hpp"
 #include "experiments/plugins/kernel_set.hpp"
 #include "kernels/core/error.hpp"
 #include "runtime/plan/scheme.hpp"
-#include "runtime/process/files.hpp"
 #include "runtime/sources/files/file_source.hpp"
 
 namespace spmvlab {
@@ -72,7 +72,7 @@ class Planner {
       if (!place_of_.contains(matrix)) {
         std::shared_ptr<const Source> source = open_source(matrix);
         const auto [known, is_new] = place_of_.try_emplace(source->identity(), plans.size());
-        if (is_new) plans.push_back({source, source->name(), source->shape()});
+        if (is_new) plans.push_back({source, as_stored(source->name()), source->shape()});
         place_of_[matrix] = known->second;
       }
       places.push_back(place_of_[matrix]);
@@ -85,13 +85,16 @@ class Planner {
     return places;
   }
 
-  /// Files of one name in different folders go by their paths.
+  /// Files of one name in different folders go by their paths, and by a number if those differ only outside UTF-8.
   void name_apart() {
     std::map<std::string, int> uses;
     for (const MatrixPlan& plan : plans) ++uses[plan.name];
-    for (MatrixPlan& plan : plans)
-      if (plan.source && uses[plan.name] > 1)
-        plan.name = name_as_text(plan.source->identity()) + (is_complex(*plan.source) ? kComplexSuffix : "");
+    std::map<std::string, int> taken;
+    for (MatrixPlan& plan : plans) {
+      if (!plan.source || uses[plan.name] == 1) continue;
+      plan.name = as_stored(plan.source->identity()) + (is_complex(*plan.source) ? kComplexSuffix : "");
+      if (const int nth = ++taken[plan.name]; nth > 1) plan.name += fmt::format(" ({})", nth);
+    }
   }
 
   void add_layout(MatrixPlan& plan, const Axes& axes, RankCount ranks, int threads, const std::string& pinning,

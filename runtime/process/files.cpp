@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -32,22 +30,6 @@ bool write_and_sync(const Descriptor& out, std::string_view text) {
   return fsync(out.number()) == 0 || errno == EINVAL;  // pipes and terminals have nothing to sync
 }
 
-/// The bytes of the UTF-8 character that `text` begins with; 0 if it begins with none.
-size_t character_size(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text[0]);
-  const size_t size = std::countl_one(first);
-  if (size == 0) return 1;
-  if (size == 1 || size > 4 || size > text.size()) return 0;
-  uint32_t code = first & 0x7FU >> size;
-  for (const unsigned char next : text.substr(1, size - 1)) {
-    if (std::countl_one(next) != 1) return 0;
-    code = code << 6 | (next & 0x3FU);
-  }
-  constexpr uint32_t kLeast[] = {0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kLeast[size - 2] && code <= 0x10FFFF && !surrogate ? size : 0;
-}
-
 }  // namespace
 
 TemporaryDir::TemporaryDir(const fs::path& parent) {
@@ -66,19 +48,6 @@ Descriptor::Descriptor(const fs::path& file, int flags) : number_(open(file.c_st
 }
 
 Descriptor::~Descriptor() { close(number_); }
-
-std::string name_as_text(std::string_view name) {
-  constexpr const char* kDigits = "0123456789ABCDEF";
-  std::string text;
-  while (!name.empty()) {
-    const size_t size = name.starts_with("\\x") ? 0 : character_size(name);
-    const auto first = static_cast<unsigned char>(name[0]);
-    text +=
-        size > 0 ? std::string(name.substr(0, size)) : std::string{'\\', 'x', kDigits[first / 16], kDigits[first % 16]};
-    name.remove_prefix(std::max<size_t>(size, 1));
-  }
-  return text;
-}
 
 bool is_stream(const std::string& path) {
   std::error_code ignored;

@@ -37,9 +37,6 @@ class Descriptor {
   int number_;
 };
 
-/// A file's name as UTF-8, which JSON and HTML need: any other byte becomes \xNN. Different names stay different.
-std::string name_as_text(std::string_view name);
-
 /// Whether a path is a pipe, a device or the like. /dev/stdin and /dev/stdout always are, since they stand for a stream
 /// that is already open, even when the shell has pointed it at a file.
 bool is_stream(const std::string& path);

@@ -48,7 +48,7 @@ TEST_F(Files, NamesThatDifferOnlyOutsideUtf8AreBothRun) {
     dir.write(name, "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 2\n");
   const auto records = sweep(R"("matrices": "*.mtx", "kernels": "coo", "threads": 1, "counters": "off")");
   ASSERT_EQ(records.size(), 2U);
-  EXPECT_EQ(records[1].matrix.name, R"(caf\xE9)");
+  EXPECT_EQ(records[1].matrix.name, records[0].matrix.name + " (2)");
   EXPECT_TRUE(records[1].ok());
 }
 

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "kernels/core/error.hpp"
-#include "runtime/process/files.hpp"
 #include "runtime/sources/files/recognize.hpp"
 
 namespace spmvlab {
@@ -23,7 +22,7 @@ class FileSource final : public Source {
   std::string name() const override {
     fs::path name = fs::path(file_.location.path).filename();
     if (std::ranges::count(kCompressedEndings, name.extension().string()) > 0) name = name.stem();
-    return name_as_text(name.stem().string()) + (is_complex() ? kComplexSuffix : "");
+    return name.stem().string() + (is_complex() ? kComplexSuffix : "");
   }
 
   std::string identity() const override { return identity_; }
