@@ -30,6 +30,9 @@ elif get_option('kernels_only')
 endif
 
 fmt = dependency('fmt', include_type: 'system')
+if fmt.version().version_compare('>= 12')  # where fmt/core.h has fmt::format only on request
+  fmt = declare_dependency(dependencies: fmt, compile_args: '-DFMT_DEPRECATED_HEAVY_CORE')
+endif
 json = dependency('nlohmann_json', include_type: 'system')
 
 subdir('runtime')

@@ -1,6 +1,7 @@
 #include "analysis/prediction/output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/report/terminal.hpp"
 #include "analysis/report/text.hpp"

@@ -64,7 +64,10 @@ void print_needs(const Config& config, const std::vector<MatrixPlan>& plans, con
 }
 
 fs::path fresh_folder(const std::string& name) {
-  const std::string stem = fmt::format("results/{}-{:%Y%m%d-%H%M%S}", name, fmt::localtime(std::time(nullptr)));
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  const std::string stem = fmt::format("results/{}-{:%Y%m%d-%H%M%S}", name, local);
   fs::path folder = stem;
   // Making it settles which of two runs gets it. ResultsFolder reports why it cannot be made.
   std::error_code error;

@@ -28,7 +28,8 @@ KernelSet::KernelSet(const std::vector<std::string>& plugin_files) {
   default_names_ = names();
   for (const char* name : kPeers) entries_.push_back({{name, "a peer library", {}, {}}, "peer", std::nullopt});
   for (const std::string& file : plugin_files) {
-    const Plugin& plugin = load_plugin(file);
+    const std::filesystem::path path = file;  // g++ fears that the result refers to a temporary
+    const Plugin& plugin = load_plugin(path);
     if (std::ranges::count(entries_, &plugin, &Entry::plugin) > 0) continue;
     if (std::ranges::count(names(), plugin.name) > 0)
       throw InputError(file + ": there is already a kernel named '" + plugin.name + "'");

@@ -1,6 +1,7 @@
 #include "runtime/machine/topology.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,0 +1,25 @@
+# A build that needs no root: see docs/development.md.
+name: spmvlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - meson
+  - ninja
+  - pkg-config
+  - openmpi >=5
+  - libhwloc
+  - libxml2-devel  # hwloc.pc names it
+  - nlohmann_json
+  - cli11
+  - fmt
+  - libarchive
+  - zlib
+  - metis
+  - openblas * openmp*
+  - gnuplot
+  - gtest
+  - gmock
+  - rapidcheck
