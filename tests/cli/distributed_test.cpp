@@ -19,7 +19,7 @@ constexpr const char* kBanner = "%%MatrixMarket matrix coordinate real ";
 constexpr const char* kEveryMapping =
     R"("mapping": ["halo", "row", "column", "checkerboard", "arbitrary"], "threads": 1, "passes": 1)";
 
-class OnRanks : public test::Program, public testing::WithParamInterface<int> {};
+using OnRanks = test::WithRanks<>;
 
 TEST_P(OnRanks, EveryMappingAndPartitionVerifies) {
   dir.write("tiny.mtx", std::string(kBanner) + "symmetric\n2 2 2\n1 1 2\n2 1 3\n");

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 constexpr const char* kBanner = "%%MatrixMarket matrix coordinate real general\n";
 
 using Gemm = test::Program;
-class GemmOnRanks : public test::Program, public testing::WithParamInterface<int> {};
+using GemmOnRanks = test::WithRanks<>;
 
 TEST_P(GemmOnRanks, VerifiesAtSizesThatDoNotDivide) {
   dir.write("tiny.mtx", std::string(kBanner) + "2 1 2\n1 1 2\n2 1 3\n");

@@ -34,7 +34,7 @@ std::string lopsided(int rows, int cols) {
   return fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} 300\n{}", rows, cols, entries);
 }
 
-class PredictOnRanks : public Predict, public testing::WithParamInterface<int> {};
+using PredictOnRanks = test::WithRanks<Predict>;
 
 TEST_P(PredictOnRanks, CountsWhatRunsRecord) {
   dir.write("wide.mtx", lopsided(7, 100'000));

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <map>
 #include <string>
 #include <vector>
@@ -29,6 +30,16 @@ class Program : public testing::Test {
   std::map<std::string, std::string> environment;
   std::vector<std::string> prefix;
   Outcome last;
+};
+
+/// `Fixture`, with a number of ranks as the parameter.
+template <class Fixture = Program>
+class WithRanks : public Fixture, public testing::WithParamInterface<int> {
+ protected:
+  void SetUp() override {
+    if (GetParam() > 4 && std::getenv("SPMVLAB_SANITIZED") != nullptr)
+      GTEST_SKIP() << "more than four ranks take too long under a sanitizer";
+  }
 };
 
 }  // namespace spmvlab::test

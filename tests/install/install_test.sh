@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # install_test.sh SOURCE BUILD   installs into a scratch folder, and uses what was installed as its users would.
 set -euo pipefail
+[[ -z ${SPMVLAB_SANITIZED:-} ]] || { echo "skipped: plain programs cannot link a library that was built with a sanitizer" && exit 77; }
 source=$1
 stage=$(mktemp -d)
 trap 'rm -r "$stage"' EXIT

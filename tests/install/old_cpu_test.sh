@@ -2,6 +2,7 @@
 # old_cpu_test.sh SPMVLAB TEST_KERNELS   runs the x86 programs on an emulated CPU with no AVX. That also catches an inline
 # function whose one linked copy was compiled for a newer instruction set.
 set -euo pipefail
+[[ -z ${SPMVLAB_SANITIZED:-} ]] || { echo "skipped: qemu cannot map a sanitizer's shadow memory" && exit 77; }
 [[ $(uname -m) == x86_64 ]] && command -v qemu-x86_64 >/dev/null || exit 77
 old=(qemu-x86_64 -cpu Nehalem)
 

@@ -2,6 +2,7 @@
 # valgrind_test.sh CACHE_CHECK [BYTES MATRIX...]   holds the simulated last-level misses of csr-scalar against those of
 # cachegrind with the same caches, and the sampled ones against the full ones. Each must be within 5%.
 set -euo pipefail
+[[ -z ${SPMVLAB_SANITIZED:-} ]] || { echo "skipped: valgrind cannot run a program that was built with a sanitizer" && exit 77; }
 command -v valgrind >/dev/null || exit 77
 check=$1
 shift
