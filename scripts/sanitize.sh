@@ -21,7 +21,7 @@ run_tests() {
   export UBSAN_OPTIONS=$common:print_stacktrace=1
   export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
   # Archer, which libomp loads, tells TSan how OpenMP orders its threads.
-  export TSAN_OPTIONS=$common:ignore_noninstrumented_modules=1:halt_on_error=1
+  export TSAN_OPTIONS=$common:ignore_noninstrumented_modules=1:halt_on_error=1:symbolize=1
   [[ $build != build-tsan ]] || local -x OMP_TOOL_LIBRARIES=/usr/lib/llvm-$llvm/lib/libarcher.so
   meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multiplier 2 "${@:2}" || status=1
 
