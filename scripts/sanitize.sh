@@ -14,14 +14,15 @@ run_tests() {
   ninja -C "$build" -j "$(nproc)" meson-test-prereq >"$build/ninja.log" || { cat "$build/ninja.log" && return 1; }
 
   # Reports go to files, since a test may expect a program to fail, and may keep what it prints. Signals are left to kill,
-  # as some tests raise them on purpose. Symbols are looked up afterwards, or every worker would do so for MPI's leaks.
-  local common="log_path='$reports/report':handle_segv=0:allocator_may_return_null=1:symbolize=0"
+  # as some tests raise them on purpose. ASan's symbols are found afterwards, or each worker would seek them for MPI's leaks.
+  local common="log_path='$reports/report':handle_segv=0:allocator_may_return_null=1"
+  [[ $build != build-asan ]] || common+=:symbolize=0
   export SPMVLAB_SANITIZED=yes
   export ASAN_OPTIONS=$common:malloc_context_size=2:quarantine_size_mb=32:${ASAN_OPTIONS:-}
   export UBSAN_OPTIONS=$common:print_stacktrace=1
   export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
   # Archer, which libomp loads, tells TSan how OpenMP orders its threads.
-  export TSAN_OPTIONS=$common:ignore_noninstrumented_modules=1:halt_on_error=1:symbolize=1
+  export TSAN_OPTIONS=$common:ignore_noninstrumented_modules=1:halt_on_error=1
   [[ $build != build-tsan ]] || local -x OMP_TOOL_LIBRARIES=/usr/lib/llvm-$llvm/lib/libarcher.so
   meson test -C "$build" --no-rebuild --print-errorlogs --timeout-multiplier 2 "${@:2}" || status=1
 
