@@ -35,7 +35,7 @@ struct Halves {
 bool has_imaginary_parts(std::span<const uint64_t> values) {
   constexpr int kEnoughBits = 14;
   constexpr size_t kMostCounted = 64;
-  constexpr uint32_t kTwo = std::bit_cast<uint32_t>(2.0F);  // ends a seventh of the doubles that were once floats
+  constexpr auto kTwo = std::bit_cast<uint32_t>(2.0F);  // ends a seventh of the doubles that were once floats
   std::bitset<1 << 11> lows;
   std::set<uint32_t> highs;
   int bits = 0;

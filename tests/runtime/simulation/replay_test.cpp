@@ -61,6 +61,7 @@ TEST(Simulation, EveryKernelMovesAboutItsFormatBytesOnABand) {
   std::vector<std::string> specs = names_of(catalog());
   std::erase(specs, "auto");
   std::ranges::replace(specs, "bins", "bins:hot=no");
+  std::ranges::replace(specs, "stripes", "stripes:rows=1024");  // so that one fits this cache
   specs.insert(specs.end(), {"packed:triangles=one", "packed:order=bfs,from=memory"});
   for (const std::string& spec : specs) {
     if (why_unavailable(*Kernel::parse(spec).variant, usable_isa())) continue;

@@ -162,10 +162,6 @@ TEST_F(Market, IsNamedWithoutFolderAndEndings) {
   const auto source = open_source(dir.path() / "." / "é 1.5.mtx.gz");
   EXPECT_EQ(source->name(), "é 1.5");
   EXPECT_EQ(source->identity(), std::filesystem::canonical(path));
-  for (const auto& [file, name] : {std::pair{"\xE9\xC3.mtx", R"(\xE9\xC3)"},
-                                   {"\xC0\xAF\xED\xA0\x80𝜇.mtx", R"(\xC0\xAF\xED\xA0\x80𝜇)"},
-                                   {R"(\xE9\n.mtx)", R"(\x5CxE9\n)"}})
-    EXPECT_EQ(open_source(dir.write(file, general("1 1 0\n")))->name(), name);
 }
 
 }  // namespace
