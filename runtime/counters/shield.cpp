@@ -1,9 +1,12 @@
 #include "runtime/counters/shield.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
+#include <cstdlib>
 
 namespace spmvlab {
 namespace {
@@ -26,14 +29,25 @@ void restore(int descriptor, int saved) {
   close(saved);
 }
 
+std::atomic<int> shields = 0;
+
+/// likwid tries the rdpmc instruction in a child that ends with exit(). Our exit handlers are not for that child, and
+/// the one of LLVM's OpenMP would wait for ever for threads that it lacks. The latest handler runs first.
+void skip_exit_handlers() {
+  if (shields > 0) on_exit([](int status, void*) { _exit(status); }, nullptr);
+}
+
 }  // namespace
 
 Shield::Shield() : output_(silence(STDOUT_FILENO)), error_(silence(STDERR_FILENO)) {
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, skip_exit_handlers);
+  ++shields;
   sched_getaffinity(0, sizeof binding_, binding_.data());
   for (int signal = 1; signal < standard_signals; ++signal) sigaction(signal, nullptr, &handlers_[signal]);
 }
 
 Shield::~Shield() {
+  --shields;
   for (int signal = 1; signal < standard_signals; ++signal) sigaction(signal, &handlers_[signal], nullptr);
   sched_setaffinity(0, sizeof binding_, binding_.data());
   restore(STDOUT_FILENO, output_);

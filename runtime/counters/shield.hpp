@@ -8,7 +8,7 @@
 
 namespace spmvlab {
 
-/// Stands around calls into likwid, which prints its errors, moves the calling thread and installs signal handlers.
+/// Stands around calls into likwid, which prints its errors, moves the calling thread, sets signal handlers and forks.
 /// While it lives, standard output and error are discarded; then they, the thread's binding and the handlers return.
 class Shield {
  public:
