@@ -13,6 +13,7 @@
 #include "kernels/core/error.hpp"
 #include "runtime/process/files.hpp"
 #include "runtime/process/interruption.hpp"
+#include "runtime/process/lifeline.hpp"
 #include "runtime/process/process.hpp"
 
 namespace spmvlab {
@@ -63,6 +64,7 @@ std::optional<std::string> run_workers(const Cluster& cluster, const Job& job, c
   const fs::path log = folder.path() / "log";
   append_file(job_file, encode(job));
   append_file(events_file, "");
+  const Lifeline lifeline(job_file);
   std::streamoff events_read = 0;
   // Only a product's Y may reach standard output.
   Process workers(launch_command(cluster, job.layout, launch.oversubscribed, {worker_program(), job_file, events_file}),

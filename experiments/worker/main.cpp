@@ -10,7 +10,7 @@
 #include "kernels/core/error.hpp"
 #include "runtime/counters/wrapper.hpp"
 #include "runtime/machine/binding.hpp"
-#include "runtime/process/files.hpp"
+#include "runtime/process/lifeline.hpp"
 
 namespace spmvlab {
 namespace {
@@ -38,13 +38,15 @@ Layout within_wrapper(const Communicator& world, const LikwidWrapper& wrapper, L
   return layout;
 }
 
-int work(const Job& job, const std::string& events_file) {
+int work(const std::string& job_file, const std::string& events_file) {
+  const Job job = decode_job(read_text(job_file));
   std::optional<CounterSupport> support;
   const LikwidWrapper wrapper = LikwidWrapper::find();
   // The probe forks, so it comes before MPI and any thread. It would also reset counters that are in use.
   if (job.counters != "off")
     support = wrapper.counts ? CounterSupport{false, "likwid-perfctr holds the counters", "Start spmvlab without it."}
                              : probe_counters();
+  end_with_lifeline(job_file);
 
   const MpiSession session;
   const Communicator world;
@@ -76,7 +78,7 @@ int main(int argc, char** argv) {
     spmvlab::undo_openmp_binding();
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // a launcher that is killed must leave no rank behind
     if (argc != 3) throw std::runtime_error("this program is started by spmvlab");
-    return spmvlab::work(spmvlab::decode_job(spmvlab::read_text(argv[1])), argv[2]);
+    return spmvlab::work(argv[1], argv[2]);
   } catch (const std::exception& error) {
     std::cerr << "spmvlab-worker: " << error.what() << '\n';
     return 1;

@@ -135,6 +135,15 @@ TEST_F(Resume, AKilledRunKeepsItsResultsButNotItsFolderOrItsRanks) {
   EXPECT_THAT(last.err, HasSubstr("finish that run with --resume"));
 }
 
+TEST_F(Resume, NoWorkerIsLeftBehindALauncherThatPassesNoSignalOn) {
+  dir.write("deaf.sh", R"(mpirun --allow-run-as-root --oversubscribe --bind-to none "$@"; true)");
+  configure(R"("matrices": "m.mtx", "ranks": 2, "kernels": "faulty:setting=hangs", "timeout_seconds": 4,
+               "launcher": "sh deaf.sh", "plugins": ")" FAULTY_PLUGIN "\"");
+  EXPECT_EQ(run({"--set=threads=1"}), 1) << last.err;
+  EXPECT_THAT(records().at(0).reason.value_or(""), HasSubstr("no progress in 4 s"));
+  EXPECT_TRUE(eventually([&] { return processes_that_mention(environment["TMPDIR"]) == 0; }));
+}
+
 TEST_F(Resume, AFullDiskFailsNoCase) {
   configure(R"("matrices": "m.mtx", "kernels": ["coo", "sell"], "passes": 2, "launcher": "sh launch.sh")");
   dir.write("before-2", "prlimit --pid $PPID --fsize=$(($(wc -c <out/passes.jsonl) + 100))");
