@@ -7,11 +7,12 @@ source scripts/packages.sh
 
 llvm=22
 sanitizer_flags=(-gline-tables-only -fno-sanitize-recover=all)
+clang_packages=("${build_packages[@]}" "${test_packages[@]}" {clang,clang-tools,llvm}-"$llvm" {libclang-rt,libomp}-"$llvm"-dev)
 cache=$(type -P ccache || true)
 
 # configure_sanitized BUILD SANITIZERS [MESON_OPTION...]
 configure_sanitized() {
-  install_packages "${build_packages[@]}" "${test_packages[@]}" {clang,clang-tools,llvm}-$llvm {libclang-rt,libomp}-$llvm-dev
+  install_packages "${clang_packages[@]}"
   [[ ! -f $1/build.ninja ]] || return 0
   mkdir -p "$1"
   CC="$cache clang-$llvm" CXX="$cache clang++-$llvm" CFLAGS=${sanitizer_flags[*]} CXXFLAGS=${sanitizer_flags[*]} \
