@@ -28,7 +28,10 @@ inline Reg load_first(const double* from, int count) {
   return _mm256_maskload_pd(from, _mm256_cvtepi32_epi64(first(count)));
 }
 inline Reg widen(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
-inline void stream(double* to, Reg a) { stream_four(to, a); }
+inline void stream(double* to, Reg a) {
+  if (reinterpret_cast<uintptr_t>(to) % sizeof a == 0) return _mm256_stream_pd(to, a);
+  stream_four(to, a);
+}
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
   const __m128i mask = first(count);

@@ -61,7 +61,7 @@ template <class Piece>
 /// `stream` for a piece of two or more lanes.
 template <class Piece>
 [[gnu::always_inline]] inline void stream_piece(double* to, Piece a) {
-  for_each_piece<2>(a, 0, [&](int lane, auto pair) { stream(to + lane, pair); });
+  for_each_piece<(kLanesOf<Piece> == kWidth ? kWidth : 2)>(a, 0, [&](int lane, auto part) { stream(to + lane, part); });
 }
 
 template <class Piece>

@@ -124,6 +124,7 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(",prefetch=new");
   } else {
     add(",pencil=2048,prefetch=new");
+    if (target.vectors >= 16 && features.on_diagonals >= 0.5) add(",pencil=2048,prefetch=new,shifts=no");
     add(",prefetch=new");
     // The CPU foresees by itself only what lies on diagonals.
     if (from_memory && features.on_diagonals < 0.5) return list;

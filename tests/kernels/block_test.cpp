@@ -60,7 +60,7 @@ void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
 
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
-       {"panels", "panels:from=memory,prefetch=all", "panels:pencil=16,prefetch=new,sort=no",
+       {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,sort=no",
         "panels:order=bfs,from=memory,prefetch=new", "stripes", "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
 }

@@ -33,7 +33,8 @@ class PanelPart final : public Part {
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
-    for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next));
+    const bool shifts = spec.text("shifts") == "yes";
+    for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next, shifts));
     recent_ = std::vector<LastUse>();
   }
 
@@ -144,15 +145,11 @@ class PanelPart final : public Part {
     int64_t rows = 0;
     for (const Section& section : before) rows += section.groups * section.group_rows;
     if (rows == 0 || wanted_.empty()) return;
-    const int32_t* next = indices_.copy(wanted_);
-    const int32_t* const end = next + wanted_.size();
-    for (Section& section : before) {
-      section.wanted = next;
-      section.wanted_each =
-          static_cast<int32_t>(ceil_div(std::ssize(wanted_) * section.group_rows * kTurnGroups, rows));
-      section.wanted_count =
-          static_cast<int32_t>(std::min<int64_t>(int64_t{section.wanted_each} * turns_of(section), end - next));
-      next += section.wanted_count;
+    const int32_t* all = indices_.copy(wanted_);
+    for (int64_t done = 0; Section & section : before) {
+      section.wanted = all + std::ssize(wanted_) * done / rows;
+      done += int64_t{section.groups} * section.group_rows;
+      section.wanted_count = static_cast<int32_t>(all + std::ssize(wanted_) * done / rows - section.wanted);
     }
   }
 
@@ -220,6 +217,7 @@ Variant panels_variant() {
            {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
            {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
            {"sort", "rows of a window by length; no: neighbours stay together, and share x", "yes", {"yes", "no"}},
+           {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
            {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
           panels::build};
 }

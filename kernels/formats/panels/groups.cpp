@@ -52,13 +52,13 @@ Buffer<int32_t> pencil_order(const CsrView& a, int64_t width) {
   return order;
 }
 
-std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next) {
+std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts) {
   std::vector<Group> groups;
   const size_t end = std::min(next + kWindowRows, rows.size());
   for (int64_t entries = 0; next < end && entries < kWindowEntries; next += groups.back().rows) {
     const auto left = rows.subspan(next);
     prefetch_rows(a, left.data(), std::ssize(left), true);
-    const bool shifted = like_rows(a, left, 1) == kMostGroupRows;
+    const bool shifted = shifts && like_rows(a, left, 1) == kMostGroupRows;
     groups.push_back(
         {left[0], shifted ? kMostGroupRows : like_rows(a, left, 0), static_cast<int32_t>(a.length(left[0])), shifted});
     entries += a.length(left[0]) * groups.back().rows;

@@ -20,8 +20,8 @@ struct Group {
 /// About `width` rows of every plane, and then the next of every plane; or the natural order, for a width of 0.
 Buffer<int32_t> pencil_order(const CsrView& a, int64_t width);
 
-/// The groups of a window that starts at `rows[next]`. Moves `next` past it.
-std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next);
+/// The groups of a window that starts at `rows[next]`. Moves `next` past it. Only with `shifts` are any shifted.
+std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts);
 
 /// Brings groups of one kind together, and may sort them by length if that varies.
 std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length);

@@ -13,23 +13,26 @@ constexpr int kRowsAhead = 16;
 class Prefetcher {
  public:
   Prefetcher(const Section& a, Options options)
-      : wanted_(a.wanted),
-        all_wanted_(a.wanted + a.wanted_count),
-        wanted_each_(a.wanted_each),
-        bundles_(options.bundles) {
+      : wanted_(a.wanted), wanted_count_(a.wanted_count), groups_(a.groups), bundles_(options.bundles) {
     if (options.from_memory) indices_ = a.indices;
     // Groups with values of their own have so many that they prefetch them as they go.
     if (options.from_memory && (a.code != nullptr || a.group_rows == 1)) values_ = a.values;
   }
 
   template <class Shape>
-  void take_turn(Shape shape, const double* x, int64_t ldx) {
-    advance(indices_);
-    advance(values_);
-    if (wanted_ == all_wanted_) return;
-    prefetch(wanted_, kLookaheadBytes);
-    for (const int32_t* some = std::min(wanted_ + wanted_each_, all_wanted_); wanted_ < some; ++wanted_)
-      bundles_ ? prefetch_bundle(shape, x + *wanted_ * ldx, ldx) : shape.prefetch(x + *wanted_ * ldx);
+  void before_group(int64_t group, Shape shape, const double* x, int64_t ldx) {
+    // Prefetches that come in a burst hold up the core, so wide rows of X get a turn at every group.
+    constexpr int kGroups = Shape::kLines > 1 ? 1 : kTurnGroups;
+    if (group % kTurnGroups == 0) {
+      advance(indices_);
+      advance(values_);
+      if (wanted_count_ > 0) prefetch(wanted_, kLookaheadBytes);
+    }
+    if (group % kGroups != 0) return;
+    for (owed_ += std::min<int64_t>(kGroups, groups_ - group) * wanted_count_; owed_ >= groups_; owed_ -= groups_) {
+      const double* row = x + *wanted_++ * ldx;
+      bundles_ ? prefetch_bundle(shape, row, ldx) : shape.prefetch(row);
+    }
   }
 
  private:
@@ -50,8 +53,9 @@ class Prefetcher {
   Lookahead indices_;
   Lookahead values_;
   const int32_t* wanted_;
-  const int32_t* all_wanted_;
-  int32_t wanted_each_;
+  int64_t wanted_count_;
+  int64_t groups_;
+  int64_t owed_ = 0;  ///< wanted rows, times `groups_`
   bool bundles_;
 };
 
@@ -77,7 +81,7 @@ template <int kRows, class Index, bool kCoded, Fetch kFetch, class Shape>
 
   for (const Run run : std::span(a.run, a.runs)) {
     for (const int32_t* const end = row + run.groups; row < end; ++row) {
-      if ((row - a.row) % kTurnGroups == 0) prefetcher.take_turn(shape, p.x, panel.ldx);
+      prefetcher.before_group(row - a.row, shape, p.x, panel.ldx);
       const double* x = opaque(p.x + (sizeof(Index) == 2 ? *row * panel.ldx : 0));
       double* y = p.y + *row * panel.ldy;
       // Stores that go out of order would each wait for their line.

@@ -39,7 +39,6 @@ struct Section {
   int32_t groups = 0;
   int32_t runs = 0;
   int32_t wanted_count = 0;
-  int32_t wanted_each = 0;          ///< to prefetch at each turn
   const int32_t* wanted = nullptr;  ///< rows of X that the next window is the first in a while to use
   Lookahead indices = {};
   Lookahead values = {};
