@@ -86,7 +86,7 @@ class PackedPart final : public Part {
     std::optional<StripWriter> strips;
     if (options.least_fill > 0 || options.symmetric)
       strips.emplace(a, part, options.least_fill > 0 ? options.least_fill : kLanes - 1, options.mirrors_strips(),
-                     strips_, control_);
+                     options.slices.from_memory, strips_, control_);
 
     std::vector<Row> rows;
     std::vector<Row> band;
@@ -125,13 +125,10 @@ class PackedPart final : public Part {
     if (strips) strips->finish();
     value_arrays_ = std::move(slices.value_arrays);
     if (value_arrays_) value_arrays_->emplace_back(strips_.values);
-    // Mirrored diagonals are many slow streams, and those below the main one have been read before.
-    const int32_t first_new = options.mirrors_strips() ? 0 : INT32_MIN;
     common_ = {.patterns = strips_.patterns.data(),
                .strip_values = strips_.values.data(),
-               .strip_lookahead = options.mirrors_strips() ? 1024 : 6144,
-               .first_prefetched = options.slices.from_memory ? first_new : INT32_MAX,
-               .one_stream = options.slices.from_memory && !options.symmetric && strips_.values.size() > rows_,
+               .lookahead = strips_.lookahead,
+               .one_stream = options.slices.from_memory && !options.mirrors_slices() && strips_.values.size() > rows_,
                .use_gather = options.use_gather,
                .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
     const auto lists =

@@ -131,9 +131,13 @@ void add_diagonals(const Strip* strips, const Common& common, const double* x, R
   unrolled<kStrips>(
       [&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
   const Diagonal* pattern = common.patterns + strips->pattern;
+  const StripLookahead lookahead = common.lookahead;
+  int64_t ahead = lookahead.ahead + (lookahead.skew != 0 ? strips->values % kBlockVectors * lookahead.skew : 0);
   const auto add = [&](const Diagonal* d, Reg* sums) {
-    if (!kSameValues && d->column >= common.first_prefetched)
-      unrolled<kStrips>([&](int s) { prefetch(values[s] + d->values, common.strip_lookahead); });
+    if (!kSameValues && lookahead.step != 0) {
+      unrolled<kStrips>([&](int s) { prefetch(values[s], ahead); });
+      ahead += lookahead.step;
+    }
     unrolled<kStrips * kRegs>([&](int k) {
       sums[k] = fma_stored(load(values[k / kRegs] + d->values + k % kRegs * kWidth), load(x + d->column + k * kWidth),
                            sums[k]);

@@ -60,6 +60,17 @@ struct Strip {
   uint32_t values;  ///< in vectors
 };
 
+/// Mirrored diagonals that come from memory lie in blocks, which have this many vectors of each: one for each of 32
+/// strips, and a copy of the next, for loads that start within a vector.
+constexpr int kBlockVectors = 33;
+
+/// Where to prefetch the values of strips, in bytes, so that memory sees one stream.
+struct StripLookahead {
+  int32_t ahead = 0;  ///< of a strip's own values
+  int32_t skew = 0;   ///< further, for each strip before it in its block
+  int32_t step = 0;   ///< and for each of its diagonals; 0 for no prefetching
+};
+
 struct Window {
   int64_t first_row = 0;
   int32_t rows = 0;
@@ -94,9 +105,8 @@ struct Cursor {
 struct Common {
   const Diagonal* patterns = nullptr;
   const double* strip_values = nullptr;
-  int32_t strip_lookahead = 0;   ///< how many bytes ahead to prefetch values
-  int32_t first_prefetched = 0;  ///< on the diagonals from this offset on
-  bool one_stream = false;       ///< values come from memory, which serves them faster in their own order
+  StripLookahead lookahead = {};
+  bool one_stream = false;  ///< values come from memory, which serves them faster in their own order
   bool use_gather = false;
   bool stream_y = false;
 };

@@ -1,6 +1,7 @@
 #include "kernels/formats/packed/mirror.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "kernels/core/error.hpp"
 #include "kernels/core/hash.hpp"
@@ -9,6 +10,8 @@
 
 namespace spmvlab::packed {
 namespace {
+
+constexpr int64_t kBlockRows = int64_t{kBlockVectors - 1} * kLanes;
 
 std::vector<int64_t> frequent_distances(const CsrView& a, Range rows, int least_fill) {
   constexpr int64_t kLongestSampledRow = 256;
@@ -32,27 +35,32 @@ std::vector<int64_t> frequent_distances(const CsrView& a, Range rows, int least_
 
 }  // namespace
 
-MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fill)
-    : distances_(frequent_distances(a, rows, least_fill)) {
-  int64_t size = 0;
-  for (const int64_t distance : distances_) {
-    starts_.push_back(size);
-    // Each starts on another line of a page than the one before, or all would compete for one cache set.
-    size += round_up(rows.size() + distance, 512) + 5 * kLanes;
-  }
+MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fill, bool from_memory)
+    : distances_(frequent_distances(a, rows, least_fill)),
+      origin_(rows.begin - round_up(distances_.empty() ? 0 : distances_.back(), kLanes)),
+      block_shift_(from_memory ? std::countr_zero<uint64_t>(kBlockRows) : 40),
+      // Each starts on another line of a page than the one before, or all would compete for one cache set.
+      pitch_(from_memory ? kBlockRows + kLanes : round_up(rows.end - origin_, 512) + 5 * kLanes) {
+  const int64_t block = std::ssize(distances_) * pitch_;
+  const int64_t size = (((rows.end - origin_) >> block_shift_) + 1) * block;
   if (size > kMaxDimension) throw Unsuitable("one thread's diagonals would hold 2^31 or more values");
   values = Buffer<double>(size, kPadding);
+  fill(a, rows);
+  for (int64_t next = block; next < size; next += pitch_)
+    std::copy_n(&values[next], kLanes, &values[next - block + kBlockRows]);
+}
 
+void MirroredDiagonals::fill(const CsrView& a, Range rows) {
   struct Line {
     int64_t offset;
-    double* values;
+    int64_t diagonal;
   };
   std::vector<Line> lines;
-  for (const int64_t distance : distances_) {
-    if (distance > 0) lines.insert(lines.begin(), {-distance, values.data() + *start_of(-distance)});
-    lines.push_back({distance, values.data() + *start_of(distance)});
+  for (int64_t diagonal = 0; const int64_t distance : distances_) {
+    if (distance > 0) lines.insert(lines.begin(), {-distance, diagonal});
+    lines.push_back({distance, diagonal++});
   }
-  lines.push_back({INT64_MAX, nullptr});
+  lines.push_back({INT64_MAX, 0});
 
   int64_t unmatched = 0;
   bool equal = true;
@@ -61,7 +69,7 @@ MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fil
     for (int64_t k = a.start[row]; k < a.start[row + 1]; ++k) {
       while (line->offset < a.col[k] - row) ++line;
       if (line->offset != a.col[k] - row) continue;
-      double& cell = line->values[row - rows.begin];
+      double& cell = values[place(line->diagonal, std::min<int64_t>(row, a.col[k]))];
       const bool has_mirror = line->offset != 0 && rows.contains(a.col[k]);
       if (has_mirror && line->offset < 0) {
         equal = equal && bits_of(cell) == bits_of(stored_value(a.val[k]));
@@ -75,10 +83,19 @@ MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fil
   if (!equal || unmatched != 0) throw Unsuitable("the matrix is not symmetric");
 }
 
-std::optional<int32_t> MirroredDiagonals::start_of(int64_t offset) const {
+std::optional<int32_t> MirroredDiagonals::start_of(int64_t row, int64_t offset) const {
   const auto found = std::ranges::lower_bound(distances_, std::abs(offset));
   if (found == distances_.end() || *found != std::abs(offset)) return std::nullopt;
-  return starts_[found - distances_.begin()] + std::max<int64_t>(offset, 0);
+  return place(found - distances_.begin(), row + std::min<int64_t>(offset, 0)) - place(0, row);
+}
+
+/// While the strips of one block run, they prefetch the next from its start to its end.
+StripLookahead MirroredDiagonals::lookahead() const {
+  constexpr int32_t kVectorBytes = 8 * kLanes;
+  const auto count = static_cast<int32_t>(distances_.size());
+  const int32_t block = count * kBlockVectors * kVectorBytes;
+  const int32_t each_strip = block / (kBlockVectors - 1);
+  return {block + 4096, each_strip - kVectorBytes, each_strip / std::max(2 * count - 1, 1) + 1};
 }
 
 }  // namespace spmvlab::packed

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/core/csr.hpp"
+#include "kernels/formats/packed/layout.hpp"
 
 namespace spmvlab::packed {
 
@@ -12,16 +13,30 @@ namespace spmvlab::packed {
 class MirroredDiagonals {
  public:
   /// Keeps those on which `least_fill` of 8 rows have an entry. Throws Unsuitable if they are not symmetric.
-  MirroredDiagonals(const CsrView& a, Range rows, int least_fill);
+  /// From memory they take turns in blocks; else each is whole, so that neighbouring strips have one pattern.
+  MirroredDiagonals(const CsrView& a, Range rows, int least_fill, bool from_memory);
 
-  /// Where the value of the part's first row on the diagonal column - row = `offset` is, if that is stored.
-  std::optional<int32_t> start_of(int64_t offset) const;
+  /// The vector from which the strip that starts at `row` counts its values.
+  uint32_t vector_of(int64_t row) const { return place(0, row) / kLanes; }
+  /// Where that strip's values on the diagonal column - row = `offset` are from there, if it is stored.
+  std::optional<int32_t> start_of(int64_t row, int64_t offset) const;
+  StripLookahead lookahead() const;
 
   Buffer<double> values;
 
  private:
+  /// Of a diagonal's value whose row or column, whichever is less, is `least`.
+  int64_t place(int64_t diagonal, int64_t least) const {
+    const int64_t along = least - origin_;
+    return ((along >> block_shift_) * std::ssize(distances_) + diagonal) * pitch_ +
+           (along & ((int64_t{1} << block_shift_) - 1));
+  }
+  void fill(const CsrView& a, Range rows);
+
   std::vector<int64_t> distances_;  ///< from the main diagonal, ascending
-  std::vector<int64_t> starts_;
+  int64_t origin_;                  ///< before any column of the diagonals
+  int block_shift_;
+  int64_t pitch_;  ///< from one diagonal to the next
 };
 
 }  // namespace spmvlab::packed

@@ -17,17 +17,19 @@ uint64_t hash_of(const Word* words, size_t count) {
 
 }  // namespace
 
-StripWriter::StripWriter(const CsrView& a, Range part, int least_fill, bool mirror, StripStore& store, Arena& control)
-    : cols_(a.cols), part_(part), least_fill_(least_fill), store_(store), control_(control) {
+StripWriter::StripWriter(const CsrView& a, Range part, int least_fill, bool mirror, bool from_memory, StripStore& store,
+                         Arena& control)
+    : cols_(a.cols), least_fill_(least_fill), store_(store), control_(control) {
   const size_t memory = std::bit_ceil<size_t>(std::clamp<int64_t>(part.size() / 2, 1, 1 << 14));
   known_patterns_.resize(memory);
   if (mirror) {
-    store.values = std::move(mirror_.emplace(a, part, least_fill).values);
+    store.values = std::move(mirror_.emplace(a, part, least_fill, from_memory).values);
     used_values_ = store.values.size();
   } else {
     known_values_.resize(memory);
     store.values = Buffer<double>((a.start[part.end] - a.start[part.begin]) / least_fill * kLanes);
   }
+  if (from_memory) store.lookahead = mirror ? mirror_->lookahead() : StripLookahead{6144, 0, 8 * kLanes};
 }
 
 void StripWriter::finish() { store_.values.truncate(used_values_); }
@@ -55,7 +57,7 @@ void StripWriter::choose_diagonals(std::span<const Row> rows, int64_t first_row)
     const int64_t first_column = first_row + found->offset;
     if (first_column < 0 || first_column + kLanes > cols_) continue;
     if (mirror_) {
-      if (const auto start = mirror_->start_of(found->offset)) pattern_.push_back({found->offset, *start});
+      if (const auto start = mirror_->start_of(first_row, found->offset)) pattern_.push_back({found->offset, *start});
     } else if (found->count >= least_fill_) {
       pattern_.push_back({found->offset, 0});
     }
@@ -80,7 +82,7 @@ Strip StripWriter::write_strip(std::span<Row> rows, int64_t first_row) {
       return step >= 0;
     });
   }
-  return {share_pattern(rows), mirror_ ? static_cast<uint32_t>((first_row - part_.begin) / kLanes) : share_values()};
+  return {share_pattern(rows), mirror_ ? mirror_->vector_of(first_row) : share_values()};
 }
 
 uint32_t StripWriter::share_pattern(std::span<const Row> left) {

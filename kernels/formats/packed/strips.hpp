@@ -12,13 +12,15 @@ namespace spmvlab::packed {
 struct StripStore {
   std::vector<Diagonal> patterns{{0, 0}};
   Buffer<double> values;
+  StripLookahead lookahead;
 };
 
 /// Writes the strips of one window after another.
 class StripWriter {
  public:
   /// A diagonal is worth a step in a strip where it has `least_fill` entries.
-  StripWriter(const CsrView& a, Range part, int least_fill, bool mirror, StripStore& store, Arena& control);
+  StripWriter(const CsrView& a, Range part, int least_fill, bool mirror, bool from_memory, StripStore& store,
+              Arena& control);
 
   /// Moves the entries that lie on good diagonals out of `rows`, and points `window` at them.
   void write(std::span<Row> rows, Window& window);
@@ -41,7 +43,6 @@ class StripWriter {
   uint32_t share_values();
 
   int64_t cols_;
-  Range part_;
   int least_fill_;
   StripStore& store_;
   Arena& control_;
