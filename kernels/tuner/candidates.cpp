@@ -40,6 +40,8 @@ class Model {
     const double mirror_bytes = 5.2 + 12 / row_;
     const double mirror_work = (kGatherCycles + kScatterCycles) / 2 / group_ + 0.2;
     add("packed", slice_bytes_, kGatherCycles / group_, miss_);
+    // CPUs differ in whether memory serves them one stream faster, or several.
+    if (from_memory_ && group_ > 2.5) add("packed:streams=one", slice_bytes_, kGatherCycles / group_, miss_);
     if (f_.symmetric) add("packed:triangles=one", mirror_bytes, mirror_work, miss_);
 
     if (f_.on_diagonals >= 0.3) {
@@ -139,7 +141,7 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
 std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target) {
   if (target.vectors > 1) return panel_candidates(a, features, target);
   std::vector<Candidate> list = Model(a, features, target).all();
-  std::ranges::sort(list, {}, &Candidate::cycles);
+  std::ranges::stable_sort(list, {}, &Candidate::cycles);
   // What binds in cache (misses on x, branches) is harder to foresee than bytes from memory.
   const double limit = list[0].cycles * (exceeds_cache(a, target) ? 1.4 : 2.2);
   std::erase_if(list, [&](const Candidate& candidate) { return candidate.cycles > limit; });

@@ -25,6 +25,7 @@ TEST(Encodings, FindWhatAMatrixAllows) {
            {"mesh:n=30000,values=constant", "packed:group=1", 6, 6.6},
            {"mesh:n=30000,values=symmetric", "packed:triangles=one,from=memory", 5, 6.6},
            {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096", 8.25, 8.6},
+           {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096,streams=one", 8.25, 8.6},
            {"mesh:n=8000,dof=3,values=symmetric", "packed:triangles=one,from=memory,sigma=4096", 4.3, 5.5},
            {"mesh:n=100000,order=shuffled", "packed:from=memory", 12, 12.6},
            {"mesh:n=100000,order=shuffled", "packed:from=memory,order=bfs", 11, 12},

@@ -142,6 +142,8 @@ TEST_P(EachEncoding, GivesTheSameBitsFromAnyThreads) {
 INSTANTIATE_TEST_SUITE_P(Library, EachEncoding,
                          testing::Values(std::pair{"stencil7:n=17", "auto"}, std::pair{"stencil7:n=17", "diagonals"},
                                          std::pair{"stencil27:n=13", "diagonals:triangles=one"},
+                                         std::pair{"stencil27:n=13", "diagonals:triangles=one,from=memory"},
+                                         std::pair{"mesh:n=900,dof=3", "packed:streams=one"},
                                          std::pair{"mesh:n=900,dof=3", "packed:triangles=one"},
                                          std::pair{"mesh:n=2000,order=shuffled", "packed:order=bfs"},
                                          std::pair{"mesh:n=5000", "bins"}, std::pair{"mesh:n=900", "sell"},

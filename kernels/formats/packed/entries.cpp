@@ -33,7 +33,7 @@ void for_each_step(const Window& window, const Use& use) {
       const Slice slice = *at.take<Slice>();
       if (window.mirrored) at.take<uint16_t>(sizeof(uint16_t) * kLanes);
       Step step{batch, slice.slot, nullptr, {}};
-      for (int done = 0; done < slice.steps; ++done, at.values += vector_bytes(window.coding)) {
+      for (int done = 0; done < slice.steps; ++done, at.values += batch.step_stride() * vector_bytes(window.coding)) {
         const auto* index = at.take<std::byte>(index_bytes(batch.indexing));
         for (int k = 0; k < runs; ++k)
           step.columns[k] =
@@ -43,7 +43,7 @@ void for_each_step(const Window& window, const Use& use) {
         use(step);
       }
     }
-    at.values += (batch.rows - 1) * int64_t{batch.steps} * vector_bytes(window.coding);
+    at.values += batch.rest() * vector_bytes(window.coding);
   }
 }
 
@@ -65,7 +65,7 @@ void list_window(const Window& window, const Common& common, const EntryVisitor&
   const std::vector<int32_t> rows = window.batches > 0 ? rows_of_slots(window, common) : std::vector<int32_t>();
   for_each_step(window, [&](const Step& step) {
     const int run = run_of(step.batch.indexing);
-    const int64_t plane = int64_t{step.batch.steps} * vector_bytes(window.coding);
+    const int64_t plane = step.batch.row_stride() * vector_bytes(window.coding);
     for (int k = 0; k < step.batch.rows * kLanes; ++k) {
       const int lane = k % kLanes;
       const auto value = decode_value(window.coding, step.values + k / kLanes * plane, lane, window.table);

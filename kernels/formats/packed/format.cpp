@@ -16,8 +16,8 @@ struct Options {
         bands(spec.has("bands") ? static_cast<int>(spec.integer("bands")) : 1),
         symmetric(spec.text("triangles") == "one"),
         use_gather(spec.text("load") == "gather"),
-        slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory"} {
-  }
+        slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory",
+               spec.text("streams") == "rows"} {}
 
   bool mirrors_slices() const { return symmetric && least_fill == 0; }
   bool mirrors_strips() const { return symmetric && least_fill > 0; }
@@ -204,6 +204,7 @@ std::vector<Parameter> parameters(std::vector<Parameter> own) {
               {"from", "memory: save bytes rather than instructions, and stream y", "cache", {"cache", "memory"}},
               {"sigma", "rows that are sorted together", "1024", {}, kLanes, kMostWindowRows},
               {"group", "the most rows that share their columns", "6", {}, 1, kMostGroupRows},
+              {"streams", "of a group's values: one for each of its rows, or one", "rows", {"rows", "one"}},
               {"values", "short: as floats, table codes or flags, where that is exact", "short", {"short", "double"}},
               {"load", "how single rows fetch x", "scalar", {"scalar", "gather"}},
               {"threads", "one: for a matrix too small to repay starting a team", "all", {"all", "one"}}});

@@ -31,9 +31,10 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
   // The steps of large groups have so few instructions for each line that the CPU's own prefetcher is best left ahead.
   constexpr int kAhead =
       kRows > 2 && kMode != Mode::mirror ? kLookaheadBytes / 8 : kLookaheadBytes / std::min(kRows, 2);
-  const bool prefetching = window.from_memory;
+  const bool prefetching = window.from_memory && (kRows <= 2 || batch.planes);
   const Decoder<kCoding> decoder(window.table);
-  const int64_t plane = int64_t{batch.steps} * kVectorBytes;
+  const int64_t plane = batch.row_stride() * kVectorBytes;
+  const int64_t step = kRows == 1 ? kVectorBytes : batch.step_stride() * kVectorBytes;
   const double* const all_x = p.x;
   double* const all_y = p.y;
   const Reg alpha = splat(p.alpha);
@@ -50,7 +51,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
       });
     }
     Reg sums[kRows][kRegs] = {};
-    const std::byte* const end = at.values + int64_t{slice.steps} * kVectorBytes;
+    const std::byte* const end = at.values + slice.steps * step;
     do {
       const auto* index = at.take<Index>(index_bytes(kIndexing));
       if (prefetching) {
@@ -69,7 +70,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
                                [&](int lane, auto piece) { add_to(y + offsets[lane / kRun] + lane % kRun, piece); });
         }
       });
-      at.values += kVectorBytes;
+      at.values += step;
     } while (at.values != end);
 
     double* slot = slots + slice.slot;
@@ -83,7 +84,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
       unrolled<kRows>([&](int r) { store_totals<kRun>(sums[r], slot + r * (kLanes / kRun)); });
     }
   }
-  return {at.control, at.values + (kRows - 1) * plane};
+  return {at.control, at.values + batch.rest() * kVectorBytes};
 }
 
 using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, double*);

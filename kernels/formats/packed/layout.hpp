@@ -28,14 +28,20 @@ constexpr int index_bytes(Indexing indexing) {
   return indexing == Indexing::near ? 2 * kLanes : 4 * kLanes / run_of(indexing);
 }
 
-/// In a window's control stream, a Batch is followed by its slices. In the value stream it has a plane for each row
-/// of its groups, with a vector for each step: memory serves several streams faster than one.
+/// In a window's control stream, a Batch is followed by its slices. In the value stream it has a vector for each step
+/// and each row of its groups: a plane for each row, which some CPUs fetch faster, or else step by step.
 struct Batch {
   uint8_t rows;  ///< of each group
   Indexing indexing;
   bool wide;  ///< all lanes belong to one group
+  bool planes = true;
   int32_t slices = 0;
   uint32_t steps = 0;  ///< of all its slices
+
+  /// In vectors: from one row to the next, from one step to the next, and from past the last step to the batch's end.
+  [[gnu::always_inline]] int64_t row_stride() const { return planes ? steps : 1; }
+  [[gnu::always_inline]] int64_t step_stride() const { return planes ? 1 : rows; }
+  [[gnu::always_inline]] int64_t rest() const { return (rows - step_stride()) * steps; }
 };
 
 /// Followed by each lane's first row (16 bits, in a mirrored window only), and then by the indices of each step.

@@ -67,18 +67,23 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
     Batch& batch = *append<Batch>() = first->batch;
     for (auto slice = first; slice != slices.end() && same_batch(batch, slice->batch); ++slice, ++batch.slices)
       batch.steps += slice->header.steps;
-    const int64_t plane = int64_t{batch.steps} * vector_bytes(window.coding);
+    batch.planes = options_.planes;
+    const int64_t vector = vector_bytes(window.coding);
     for (const PlannedSlice& slice : std::span(first, batch.slices)) {
       write_slice(slice, rows, window.mirrored);
+      const int steps = slice.header.steps;
+      const int together = batch.step_stride() == 1 ? steps : 1;
       for (int r = 0; r < batch.rows; ++r)
-        coder.encode(&spread_[r * slice.header.steps * kLanes], slice.header.steps, codes + r * plane);
-      codes += slice.header.steps * vector_bytes(window.coding);
+        for (int step = 0; step < steps; step += together)
+          coder.encode(&spread_[(r * steps + step) * kLanes], together,
+                       codes + (r * batch.row_stride() + step * batch.step_stride()) * vector);
+      codes += steps * batch.step_stride() * vector;
       for (size_t lane = 0; lane < slice.groups.size(); ++lane)
         for (int r = 0; r < slice.batch.rows; ++r)
           slots_[slice.groups[lane].first_row + r] =
               slice.header.slot + (slice.batch.wide ? r : r * (kLanes / run_of(batch.indexing)) + lane);
     }
-    codes += (batch.rows - 1) * plane;
+    codes += batch.rest() * vector;
     first += batch.slices;
   }
   write_slots(window);

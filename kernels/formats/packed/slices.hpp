@@ -10,6 +10,7 @@ struct SliceOptions {
   int most_group_rows;
   bool short_values;
   bool from_memory;  ///< whether bytes count for more than instructions
+  bool planes;
 };
 
 /// Writes the slices of one window after another.
