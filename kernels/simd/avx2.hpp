@@ -29,8 +29,11 @@ inline Reg load_first(const double* from, int count) {
 }
 inline Reg widen(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
 inline void stream(double* to, Reg a) {
-  if (reinterpret_cast<uintptr_t>(to) % sizeof a == 0) return _mm256_stream_pd(to, a);
-  stream_four(to, a);
+  if (reinterpret_cast<uintptr_t>(to) % sizeof a == 0) {
+    _mm256_stream_pd(to, a);
+  } else {
+    stream_four(to, a);
+  }
 }
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {

@@ -26,9 +26,12 @@ inline __m256d half(Reg a, int which) { return which == 0 ? _mm512_castpd512_pd2
 inline Reg load_first(const double* from, int count) { return _mm512_maskz_loadu_pd(first(count), from); }
 inline Reg widen(const float* from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
 inline void stream(double* to, Reg a) {
-  if (reinterpret_cast<uintptr_t>(to) % sizeof a == 0) return _mm512_stream_pd(to, a);
-  stream_four(to, half(a, 0));
-  stream_four(to + 4, half(a, 1));
+  if (reinterpret_cast<uintptr_t>(to) % sizeof a == 0) {
+    _mm512_stream_pd(to, a);
+  } else {
+    stream_four(to, half(a, 0));
+    stream_four(to + 4, half(a, 1));
+  }
 }
 
 inline Reg gather_first(const double* x, const int32_t* index, int count) {
