@@ -7,6 +7,10 @@ namespace spmvlab {
 /// The rows of a square matrix in breadth-first order, which brings the neighbours in a mesh together.
 Buffer<int32_t> breadth_first_order(const CsrView& a);
 
+/// The same in compact clusters of about `size` rows, each next to an earlier one. A cluster's neighbours are few,
+/// where the levels of one search grow with the mesh.
+Buffer<int32_t> clustered_order(const CsrView& a, int64_t size);
+
 /// Where the rows would start if they came in that order.
 Buffer<int64_t> starts_in_order(const CsrView& a, const Buffer<int32_t>& order);
 

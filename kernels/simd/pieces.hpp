@@ -31,6 +31,16 @@ template <int kRun, int kSize = kWidth, class Indices>
   }
 }
 
+/// The vector whose run r is from[r] throughout.
+template <int kRun, int kSize = kWidth>
+[[gnu::always_inline]] inline auto repeat_each(const double* from) {
+  if constexpr (kSize == kRun) {
+    return *from - decltype(load_piece<kSize>(from)){};
+  } else {
+    return join(repeat_each<kRun, kSize / 2>(from), repeat_each<kRun, kSize / 2>(from + kSize / 2 / kRun));
+  }
+}
+
 /// x[index[lane]], by scalar loads, which on many CPUs beat the gather instruction.
 template <class Index>
 [[gnu::always_inline]] inline Reg assemble(const double* x, const Index* index) {

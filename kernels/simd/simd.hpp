@@ -37,9 +37,10 @@ inline void keep(Reg& value) {
 /// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, about twice over.
 constexpr int kLookaheadBytes = 8 << 10;
 
-/// Asks for a line to come as far as the second-level cache, which leaves the first level's few miss buffers to x.
+/// Asks for a line to come as far as a level of cache. The second leaves the first level's few miss buffers to x.
+template <int kLevel = 2>
 inline void prefetch(const void* address, int64_t bytes_ahead) {
-  __builtin_prefetch(static_cast<const char*>(address) + bytes_ahead, 0, 1);
+  __builtin_prefetch(static_cast<const char*>(address) + bytes_ahead, 0, kLevel == 1 ? 3 : 1);
   asm volatile("");  // or g++ takes a function that only prefetches for useless, and deletes its calls
 }
 

@@ -112,24 +112,29 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
   const double bytes = csr_bytes(a) + 8 * static_cast<double>(target.vectors * (a.rows + a.cols));
   if (bytes < 2 * kSecondLevelBytes * target.parts) return {};
   const bool from_memory = bytes > static_cast<double>(target.last_cache_bytes) / 2;
+  const std::string base = from_memory ? "panels:from=memory" : "panels:from=cache";
+  const bool wide = target.vectors >= 16;
   // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
-  const std::string base =
-      std::string(from_memory ? "panels:from=memory" : "panels:from=cache") + (target.vectors >= 16 ? ",sort=no" : "");
+  const std::string shared = wide ? ",prefetch=new,sort=no" : ",prefetch=new";
   std::vector<Candidate> list;
-  const auto add = [&](const char* changes) { list.push_back({Spec::parse(base + changes), 0, 14}); };
+  const auto add = [&](const std::string& changes) { list.push_back({Spec::parse(base + changes), 0, 0}); };
   if (features.mesh_like) {
-    add(",order=bfs,prefetch=new");
-    add(",order=bfs,prefetch=all");
+    add(shared + ",order=bfs");
   } else if (features.reloads > 0.5) {
-    list.push_back({Spec::parse("stripes"), 0, 14});
+    list.push_back({Spec::parse("stripes"), 0, 0});
+    // Some CPUs have as many miss buffers at the first level as at the second.
+    add(",prefetch=all,into=l1");
     add(",prefetch=all");
     add(",prefetch=new");
   } else {
-    add(",pencil=2048,prefetch=new");
-    if (target.vectors >= 16 && features.on_diagonals >= 0.5) add(",pencil=2048,prefetch=new,shifts=no");
+    const bool stencil = features.on_diagonals >= 0.5 && features.in_like_rows < 0.2;
+    add(shared + ",pencil=2048");
+    if (wide && stencil) add(shared + ",pencil=2048,shifts=no");
+    // A patch that fits the second-level cache has more of a rim, which pays if the last cache is slow or crowded.
+    if (wide && features.in_like_rows < 0.2) add(shared + ",pencil=320,width=20,shifts=no");
     add(",prefetch=new");
     // The CPU foresees by itself only what lies on diagonals.
-    if (from_memory && features.on_diagonals < 0.5) return list;
+    if (from_memory && !stencil) return list;
     add(",pencil=2048");
     add("");
   }

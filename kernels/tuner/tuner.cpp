@@ -19,7 +19,7 @@ constexpr double kMostProducts = 105;
 constexpr double kAlwaysAllowedSeconds = 0.03;
 constexpr double kSavedByEachCall = 0.4;
 constexpr double kProductsToEncode = 25;
-/// Beyond the caller's arrays, as a multiple of them. Small matrices may take more.
+/// Beyond the caller's arrays, as a multiple of them. Small matrices may take more, and so may blocks of vectors.
 constexpr double kMostMemory = 1.6;
 constexpr double kAlwaysAllowedBytes = 16 << 20;
 
@@ -45,7 +45,7 @@ class Contest {
   void challenge(const Spec& spec, double bytes) {
     const double room =
         std::max(kMostMemory * csr_bytes(a_), kAlwaysAllowedBytes) - 8 * static_cast<double>(a_.rows + a_.cols);
-    const bool crowded = best_.bytes + bytes > room;
+    const bool crowded = target_.vectors == 1 && best_.bytes + bytes > room;
     const double rebuilding = crowded || !best_.prepared.op ? best_.build_seconds : 0;
     // One encoding is always timed, as the budget is meant for that; declining one takes little.
     if (timed_ > 1 && now() - began_ + longest_challenge_ + rebuilding > budget_) return;
@@ -56,7 +56,7 @@ class Contest {
       Entrant next = build(Kernel::parse(spec.str()));
       next.seconds = fastest_of(*next.prepared.op, 3);
       // The machine may have changed pace since the best was timed.
-      if (best_.prepared.op && next.seconds > 0.7 * best_.seconds && next.seconds < 1.3 * best_.seconds) {
+      if (best_.prepared.op && next.seconds > best_.seconds / 2 && next.seconds < 2 * best_.seconds) {
         best_.seconds = fastest_of(*best_.prepared.op, 2);
         next.seconds = std::min(next.seconds, fastest_of(*next.prepared.op, 1));
       }

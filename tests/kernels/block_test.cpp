@@ -4,10 +4,13 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <set>
 
 #include "kernels/catalog.hpp"
+#include "kernels/core/breadth_first.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/reference.hpp"
+#include "kernels/formats/panels/pencils.hpp"
 #include "tests/support/matrices.hpp"
 
 namespace spmvlab {
@@ -30,8 +33,7 @@ void for_random_operators(const std::string& spec, int count,
   }
 }
 
-void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
-  const auto k = static_cast<int64_t>(1 + random() % (a.cols > 2000 ? 9 : 70));
+void check_width(const Csr& a, const Operator& op, int64_t k, std::mt19937_64& random) {
   const bool row_major = random() % 3 != 0;
   const int64_t gap = random() % 2 == 0 ? 0 : 3;
   const Block block{a.rows, a.cols, k, row_major, (row_major ? k : a.cols) + gap, (row_major ? k : a.rows) + gap};
@@ -58,10 +60,28 @@ void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
   EXPECT_EQ(std::ranges::count(y, kUntouched), y.size());
 }
 
+void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
+  check_width(a, op, static_cast<int64_t>(1 + random() % (a.cols > 2000 ? 9 : 70)), random);
+}
+
+/// The 7-point stencil on a grid of 30 x 20 x 6, with the same values in the rows of a plane.
+Csr grid() {
+  constexpr int64_t kRows = 3600;
+  std::vector<test::Entry> entries;
+  for (int64_t row = 0; row < kRows; ++row) {
+    entries.push_back({row, row, test_value(row / 600, 0)});
+    for (const auto& [step, span] : {std::pair{1, 30}, {30, 600}, {600, 3600}})
+      for (const int64_t col : {row - step, row + step})
+        if (col >= 0 && col / span == row / span) entries.push_back({row, col, test_value(row / 600, step)});
+  }
+  return test::matrix_of(kRows, kRows, entries);
+}
+
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
        {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,sort=no",
-        "panels:order=bfs,from=memory,prefetch=new", "stripes", "stripes:rows=7", "csr-scalar", "bins"})
+        "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new", "stripes",
+        "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
 }
 
@@ -79,6 +99,39 @@ TEST(Block, MatchesTheReferenceOnRunsOfDiagonals) {
       for (int width = 0; width < 20; ++width) check_block(a, *prepared.op, random);
     }
   }
+}
+
+TEST(Block, MatchesTheReferenceOnAGrid) {
+  std::mt19937_64 random(5);
+  Csr a = grid();
+  for (const bool varied : {false, true}) {
+    for (int64_t k = 0; varied && k < a.nnz(); ++k) a.val[k] = test_value(k, 1);
+    for (int isa = 0; isa <= static_cast<int>(usable_isa()); ++isa) {
+      const Prepared prepared = Kernel::parse("panels:from=memory,prefetch=new,pencil=80,width=16")
+                                    .prepare(a.view(), {.isa = static_cast<Isa>(isa)});
+      for (int turn = 0; turn < 24; ++turn) check_width(a, *prepared.op, int64_t{1} << turn % 3, random);
+    }
+  }
+}
+
+TEST(Block, PencilsTakeTheSamePatchOfEveryPlane) {
+  const Buffer<int32_t> order = panels::pencil_order(grid().view(), 50, 10);
+  for (int k = 0; k < 300; ++k) ASSERT_EQ(order[k], k / 50 * 600 + k % 50 / 10 * 30 + k % 10) << k;
+  EXPECT_EQ(order[300], 10);
+}
+
+TEST(Block, ClustersUseFewerColumnsThanLevels) {
+  constexpr int kSize = 100;
+  const Csr a = grid();
+  const auto columns_used = [&](const Buffer<int32_t>& order) {
+    std::set<std::pair<int64_t, int32_t>> used;
+    for (int64_t k = 0; k < a.rows; ++k)
+      for (int64_t at = a.start[order[k]]; at < a.start[order[k] + 1]; ++at) used.emplace(k / kSize, a.col[at]);
+    return used.size();
+  };
+  const Buffer<int32_t> order = clustered_order(a.view(), kSize);
+  EXPECT_EQ(std::ssize(std::set(order.begin(), order.end())), a.rows);
+  EXPECT_LT(columns_used(order), columns_used(breadth_first_order(a.view())) * 9 / 10);
 }
 
 TEST(Block, CountsTheMatrixOnceOnlyForPanels) {

@@ -7,12 +7,16 @@
 #include "kernels/core/structure.hpp"
 #include "kernels/formats/panels/groups.hpp"
 #include "kernels/formats/panels/panels.hpp"
+#include "kernels/formats/panels/pencils.hpp"
+#include "kernels/simd/lanes.hpp"
 
 namespace spmvlab::panels {
 namespace {
 
 /// A row of X is taken to stay in cache for this many windows.
 constexpr int32_t kRecentWindows = 10;
+/// With their neighbours, and 32 vectors, these fit a second-level cache.
+constexpr int64_t kClusterRows = 1000;
 constexpr uint32_t kRememberedColumns = 1 << 16;
 
 struct LastUse {
@@ -24,12 +28,14 @@ int64_t turns_of(const Section& section) { return ceil_div(section.groups, kTurn
 
 class PanelPart final : public Part {
  public:
-  PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, Isa isa)
-      : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_sections)),
+  PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, const Target& target)
+      : kernel_(SPMVLAB_KERNEL_FOR(target.isa, multiply_sections)),
         rows_(std::ssize(rows)),
-        options_{spec.text("from") == "memory", spec.text("order") == "natural", spec.text("prefetch") == "all"},
+        options_{spec.text("from") == "memory", spec.text("order") == "natural" && target.vectors < kLanes,
+                 spec.text("prefetch") == "all", spec.text("into") == "l1"},
         short_values_(spec.text("values") == "short"),
         by_length_(spec.text("sort") == "yes"),
+        leaps_(spec.text("order") == "bfs" || spec.integer("pencil") > 0),
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
@@ -53,31 +59,37 @@ class PanelPart final : public Part {
   }
 
   void trace(Trace& trace) const override {
-    for_each_column(
-        [&](const Section& a, int64_t, int64_t col, int64_t) { trace.read_x(col, a.shifted ? a.group_rows : 1); });
+    for_each_column([&](const Section& a, int64_t, int64_t col, const double*) {
+      trace.read_x(col, a.shifted ? a.group_rows : 1);
+    });
   }
 
   ValueArrays value_arrays() override { return value_arrays_; }
   bool takes_panels() const override { return true; }
 
   bool list_entries(const EntryVisitor& visit) const override {
-    for_each_column([&](const Section& a, int64_t row, int64_t col, int64_t k) {
+    for_each_column([&](const Section& a, int64_t row, int64_t col, const double* values) {
       for (int r = 0; r < a.group_rows; ++r)
-        visit(row + r, a.shifted ? col + r : col, a.val[a.code != nullptr ? a.code[k] : k * a.group_rows + r]);
+        visit(row + r, a.shifted ? col + r : col, values[a.code != nullptr ? 0 : r]);
     });
     return true;
   }
 
  private:
-  /// Calls `use(section, first row, column, place in the section)` for each column of each group.
+  /// Calls `use(section, first row, column, values)` for each column of each group.
   template <class Use>
   void for_each_column(const Use& use) const {
     for (const Section& a : sections_) {
       const int32_t* row = a.row;
-      for (int64_t k = 0; const Run run : std::span(a.run, a.runs))
-        for (const int32_t* end = row + run.groups; row < end; ++row)
-          for (const int64_t last = k + run.length; k < last; ++k)
-            use(a, *row, a.offset != nullptr ? *row + a.offset[k] : a.col[k], k);
+      for (int64_t first = 0, met = 0; const Run run : std::span(a.run, a.runs)) {
+        for (const int32_t* end = row + run.groups; row < end; ++row) {
+          for (int64_t k = first; k < first + run.length; ++k, ++met) {
+            const int64_t col = a.offset != nullptr ? *row + a.offset[k] : a.col[k] + (a.shifted ? *row : 0);
+            use(a, *row, col, a.val + (a.code != nullptr ? a.code[k] : met * a.group_rows));
+          }
+          if (!a.shifted || row + 1 == end) first += run.length;
+        }
+      }
     }
   }
 
@@ -90,8 +102,7 @@ class PanelPart final : public Part {
       const int64_t values_before = values_.bytes();
       write_section(a, alike, section);
       section.indices = {section.run, ceil_div(indices_.bytes() - indices_before, turns_of(section))};
-      section.values = {section.code != nullptr ? static_cast<const void*>(section.code) : section.val,
-                        ceil_div(values_.bytes() - values_before, turns_of(section))};
+      section.values = {section.val, ceil_div(values_.bytes() - values_before, turns_of(section))};
       sections_.push_back(section);
     }
     announce(std::span(sections_).subspan(last_window_, first_new - last_window_));
@@ -99,38 +110,40 @@ class PanelPart final : public Part {
   }
 
   void write_section(const CsrView& a, std::span<const Group> groups, Section& section) {
-    std::vector<Run> runs;
-    std::vector<int32_t> rows;
     int64_t count = 0;
-    bool near = section.group_rows == 1 && !options_.prefetch_all;
-    for (const auto [row, size, length, shifted] : groups) {
-      if (runs.empty() || runs.back().length != length) runs.push_back({0, length});
-      ++runs.back().groups;
-      rows.push_back(row);
-      count += length;
-      if (length > 0) near &= a.col[a.start[row]] - row >= INT16_MIN && a.col[a.start[row + 1] - 1] - row <= INT16_MAX;
-    }
-    section.runs = static_cast<int32_t>(runs.size());
-    section.run = indices_.copy(runs);
-    section.row = indices_.copy(rows);
-
-    std::vector<int32_t> columns(count + (options_.prefetch_all ? kAhead : 0));
+    for (const Group& group : groups) count += group.length;
+    std::vector<int32_t> rows;
+    std::vector<int32_t> columns(count);
     std::vector<double> values(count * section.group_rows);
-    auto* offsets = near ? indices_.take<int16_t>(count) : nullptr;
+    bool near = section.group_rows == 1 && !options_.prefetch_all;
     for (int64_t at = 0; const auto [row, size, length, shifted] : groups) {
+      rows.push_back(row);
       std::copy_n(a.col + a.start[row], length, columns.begin() + at);
-      for (int64_t k = at; near && k < at + length; ++k) offsets[k] = static_cast<int16_t>(columns[k] - row);
+      if (length > 0) near &= columns[at] - row >= INT16_MIN && columns[at + length - 1] - row <= INT16_MAX;
       for (int64_t r = 0; r < size; ++r)
         for (int64_t k = 0; k < length; ++k) values[(at + k) * size + r] = a.val[a.start[row + r] + k];
       at += length;
     }
-    section.offset = offsets;
-    if (!near) section.col = indices_.copy(columns);
-    if (options_.prefetch_all && last_padding_ != nullptr) std::copy_n(columns.begin(), kAhead, last_padding_);
-    if (options_.prefetch_all) last_padding_ = const_cast<int32_t*>(section.col) + count;
     for (int64_t k = 0; !recent_.empty() && k < count; ++k)
       for (int32_t r = 0; r < (section.shifted ? section.group_rows : 1); ++r) note_use(columns[k] + r);
-    write_values(values, section);
+    for (int64_t at = 0; const Group& group : groups)
+      for (const int64_t end = at + group.length; at < end && (near || section.shifted); ++at) columns[at] -= group.row;
+
+    std::vector<uint8_t> codes = write_values(values, section);
+    const std::vector<Run> runs = fold_into_runs(groups, columns, codes);
+    if (!codes.empty()) section.code = values_.copy(codes);
+    section.runs = static_cast<int32_t>(runs.size());
+    section.run = indices_.copy(runs);
+    section.row = indices_.copy(rows);
+    if (near) {
+      section.offset = indices_.copy(std::vector<int16_t>(columns.begin(), columns.end()));
+      return;
+    }
+    const bool padded = options_.prefetch_all && section.group_rows == 1;
+    if (padded) columns.resize(count + kAhead);
+    section.col = indices_.copy(columns);
+    if (padded && last_padding_ != nullptr) std::copy_n(columns.begin(), kAhead, last_padding_);
+    if (padded) last_padding_ = const_cast<int32_t*>(section.col) + count;
   }
 
   void note_use(int32_t column) {
@@ -145,6 +158,7 @@ class PanelPart final : public Part {
     int64_t rows = 0;
     for (const Section& section : before) rows += section.groups * section.group_rows;
     if (rows == 0 || wanted_.empty()) return;
+    if (leaps_) std::ranges::sort(wanted_);
     const int32_t* all = indices_.copy(wanted_);
     for (int64_t done = 0; Section & section : before) {
       section.wanted = all + std::ssize(wanted_) * done / rows;
@@ -153,7 +167,8 @@ class PanelPart final : public Part {
     }
   }
 
-  void write_values(const std::vector<double>& values, Section& section) {
+  /// Stores them, or else their table; then it returns a code for each column of each group.
+  std::vector<uint8_t> write_values(const std::vector<double>& values, Section& section) {
     const int64_t rows = section.group_rows;
     const int64_t count = std::ssize(values) / rows;
     bool coded = short_values_ && count > 8 && (rows == 1 || section.shifted);
@@ -161,15 +176,15 @@ class PanelPart final : public Part {
       coded = bits_of(values[k]) == bits_of(values[k / rows * rows]);
     Dictionary table(static_cast<int>(std::min<int64_t>(256, count / 8 + 1)));
     if (coded && table.add(values.data(), std::ssize(values))) {
-      auto* codes = values_.take<uint8_t>(count);
+      std::vector<uint8_t> codes(count);
       for (int64_t k = 0; k < count; ++k) codes[k] = static_cast<uint8_t>(table.code(values[k * rows]));
-      section.code = codes;
       section.val = values_.copy(table.values());
       value_arrays_.reset();
-      return;
+      return codes;
     }
     section.val = values_.copy(values);
     if (value_arrays_) value_arrays_->emplace_back(const_cast<double*>(section.val), values.size());
+    return {};
   }
 
   void (*kernel_)(const Section*, int64_t, Options, Product, Panel);
@@ -177,6 +192,7 @@ class PanelPart final : public Part {
   Options options_;
   bool short_values_;
   bool by_length_;
+  bool leaps_;  ///< whether the rows come in another order than their own
   std::vector<LastUse> recent_;
   std::vector<int32_t> wanted_;
   int32_t windows_ = 0;
@@ -191,11 +207,12 @@ class PanelPart final : public Part {
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const bool bfs = spec.text("order") == "bfs";
   if (bfs && a.rows != a.cols) throw Unsuitable("the matrix is not square");
-  const Buffer<int32_t> order = bfs ? breadth_first_order(a) : pencil_order(a, spec.integer("pencil"));
+  const Buffer<int32_t> order =
+      bfs ? clustered_order(a, kClusterRows) : pencil_order(a, spec.integer("pencil"), spec.integer("width"));
   const Buffer<int64_t> start = starts_in_order(a, order);
   return {operator_by_rows({a.rows, a.cols, start.data()}, target, [&](Range rows) {
     return std::make_unique<PanelPart>(a, std::span(order.data() + rows.begin, rows.size()),
-                                       start[rows.end] - start[rows.begin], spec, target.isa);
+                                       start[rows.end] - start[rows.begin], spec, target);
   })};
 }
 
@@ -207,15 +224,17 @@ namespace spmvlab {
 Variant panels_variant() {
   return {"panels",
           "groups of rows whose sums stay in registers, for several vectors at once",
-          {{"order", "bfs: take a square matrix's rows in breadth-first order", "natural", {"natural", "bfs"}},
+          {{"order", "bfs: take a square matrix's rows in clusters of neighbours", "natural", {"natural", "bfs"}},
            {"pencil",
             "else the rows of each plane of a grid to take before the next plane's; 0 for all",
             "0",
             {},
             0,
             kMaxDimension},
+           {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
            {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
            {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
+           {"into", "the cache that prefetch=all fills", "l2", {"l1", "l2"}},
            {"sort", "rows of a window by length; no: neighbours stay together, and share x", "yes", {"yes", "no"}},
            {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
            {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},

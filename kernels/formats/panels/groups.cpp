@@ -3,26 +3,11 @@
 #include <algorithm>
 
 #include "kernels/core/breadth_first.hpp"
-#include "kernels/core/hash.hpp"
 
 namespace spmvlab::panels {
 namespace {
 
 constexpr int64_t kWindowEntries = 1 << 14;
-
-/// In a grid that is numbered plane by plane, the farthest entries lie about one plane from the diagonal.
-int64_t plane_rows(const CsrView& a) {
-  constexpr int64_t kSamples = 256;
-  std::vector<int64_t> distances{0};
-  for (int64_t s = 0; s < kSamples && a.rows > 0; ++s) {
-    const auto row = static_cast<int64_t>(random_word(0, s) % a.rows);
-    for (int64_t k = a.start[row]; k < std::min(a.start[row + 1], a.start[row] + kSamples); ++k)
-      distances.push_back(std::abs(a.col[k] - row));
-  }
-  std::ranges::sort(distances);
-  const auto far = std::ranges::lower_bound(distances, distances[distances.size() * 19 / 20] / 2);
-  return far[(distances.end() - far) / 2];
-}
 
 /// How many of `rows`, from the first, follow each other with columns that grow by `shift`.
 int32_t like_rows(const CsrView& a, std::span<const int32_t> rows, int32_t shift) {
@@ -38,27 +23,14 @@ int32_t like_rows(const CsrView& a, std::span<const int32_t> rows, int32_t shift
 
 }  // namespace
 
-Buffer<int32_t> pencil_order(const CsrView& a, int64_t width) {
-  const int64_t plane = width > 0 ? std::max(plane_rows(a), width) : a.rows;
-  const int64_t pencils = width > 0 ? ceil_div(plane, width) : 1;
-  Buffer<int32_t> order(a.rows);
-  int32_t* next = order.data();
-  for (int64_t pencil = 0; pencil < pencils; ++pencil) {
-    const Range share = even_share(plane, pencil, pencils);
-    for (int64_t first = 0; first < a.rows; first += plane)
-      for (int64_t row = first + share.begin; row < std::min(first + share.end, a.rows); ++row)
-        *next++ = static_cast<int32_t>(row);
-  }
-  return order;
-}
-
 std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts) {
   std::vector<Group> groups;
   const size_t end = std::min(next + kWindowRows, rows.size());
   for (int64_t entries = 0; next < end && entries < kWindowEntries; next += groups.back().rows) {
     const auto left = rows.subspan(next);
     prefetch_rows(a, left.data(), std::ssize(left), true);
-    const bool shifted = shifts && like_rows(a, left, 1) == kMostGroupRows;
+    // From an even row, a group with four vectors writes whole lines.
+    const bool shifted = shifts && left[0] % 2 == 0 && like_rows(a, left, 1) == kMostGroupRows;
     groups.push_back(
         {left[0], shifted ? kMostGroupRows : like_rows(a, left, 0), static_cast<int32_t>(a.length(left[0])), shifted});
     entries += a.length(left[0]) * groups.back().rows;
@@ -80,6 +52,30 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
     first = end;
   }
   return sections;
+}
+
+std::vector<Run> fold_into_runs(std::span<const Group> groups, std::vector<int32_t>& columns,
+                                std::vector<uint8_t>& codes) {
+  std::vector<Run> runs;
+  int64_t kept = 0;
+  for (int64_t at = 0; const auto [row, rows, length, shifted] : groups) {
+    const auto repeats = [&, length = length](const auto& all) {
+      return all.empty() || std::equal(all.begin() + kept - length, all.begin() + kept, all.begin() + at);
+    };
+    const bool joins =
+        !runs.empty() && runs.back().length == length && (!shifted || (repeats(columns) && repeats(codes)));
+    if (!joins) runs.push_back({0, length});
+    ++runs.back().groups;
+    if (!shifted || !joins) {
+      if (kept < at) std::copy_n(columns.begin() + at, length, columns.begin() + kept);
+      if (kept < at && !codes.empty()) std::copy_n(codes.begin() + at, length, codes.begin() + kept);
+      kept += length;
+    }
+    at += length;
+  }
+  columns.resize(kept);
+  if (!codes.empty()) codes.resize(kept);
+  return runs;
 }
 
 bool mostly_consecutive(std::span<const Group> groups) {

@@ -1,4 +1,4 @@
-// The order in which panels take the rows, and which of them go together.
+// Which rows of a panel go together.
 #pragma once
 
 #include <span>
@@ -17,14 +17,16 @@ struct Group {
   bool shifted;
 };
 
-/// About `width` rows of every plane, and then the next of every plane; or the natural order, for a width of 0.
-Buffer<int32_t> pencil_order(const CsrView& a, int64_t width);
-
 /// The groups of a window that starts at `rows[next]`. Moves `next` past it. Only with `shifts` are any shifted.
 std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts);
 
 /// Brings groups of one kind together, and may sort them by length if that varies.
 std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length);
+
+/// `columns` and `codes` come with one for each column of each group, or with no codes, and are left as the runs store
+/// them.
+std::vector<Run> fold_into_runs(std::span<const Group> groups, std::vector<int32_t>& columns,
+                                std::vector<uint8_t>& codes);
 
 bool mostly_consecutive(std::span<const Group> groups);
 

@@ -20,7 +20,8 @@ class Prefetcher {
   }
 
   template <class Shape>
-  void before_group(int64_t group, Shape shape, const double* x, int64_t ldx) {
+  void before_group(Shape shape, const double* x, int64_t ldx) {
+    const int64_t group = next_group_++;
     // Prefetches that come in a burst hold up the core, so wide rows of X get a turn at every group.
     constexpr int kGroups = Shape::kLines > 1 ? 1 : kTurnGroups;
     if (group % kTurnGroups == 0) {
@@ -55,113 +56,193 @@ class Prefetcher {
   const int32_t* wanted_;
   int64_t wanted_count_;
   int64_t groups_;
+  int64_t next_group_ = 0;
   int64_t owed_ = 0;  ///< wanted rows, times `groups_`
   bool bundles_;
 };
 
-enum class Fetch { plain, ahead, shifted };
+/// Puts the sums of a section's groups into Y.
+template <int kRows, class Shape>
+class Writer {
+ public:
+  Writer(Shape shape, const Section& a, Options options, const Product& p, int64_t ldy)
+      : shape_(shape),
+        alpha_(p.alpha),
+        beta_(p.beta),
+        y_(p.y),
+        ldy_(ldy),
+        end_(a.row + a.groups),
+        adding_(p.beta != 0) {
+    // Lines that are streamed in part go to memory several times.
+    const bool whole_lines =
+        (a.in_order && ldy == shape.vectors) || (reinterpret_cast<uintptr_t>(p.y) / 8 | ldy | shape.vectors) % 8 == 0;
+    streaming_ = options.from_memory && whole_lines && can_stream(p, p.y) && shape.vectors == Shape::kWords;
+    fetching_ = options.from_memory && !streaming_;
+  }
 
-template <int kRows, class Index, bool kCoded, Fetch kFetch, class Shape>
-[[gnu::flatten]] void multiply_groups(const Shape shape, const Section a, const Index* index, Options options,
-                                      const Product p, const Panel panel) {
+  /// Stores that go out of order would each wait for their line.
+  void before_group(const int32_t* row) const {
+    if (!fetching_) return;
+    const int64_t later = row + kRowsAhead < end_ ? row[kRowsAhead] : *row + kWindowRows;
+    unrolled<kRows>([&](int r) { shape_.prefetch(y_ + (later + r) * ldy_); });
+  }
+
+  /// Each of `sums` is a piece of a row, or else several whole rows.
+  template <class Piece, int kSums>
+  void write(int64_t row, Piece (&sums)[kSums]) const {
+    const auto target = [&](int s) {
+      if constexpr (kSums < kRows) return y_ + row * Shape::kWords + s * kLanesOf<Piece>;
+      return y_ + (row + s / Shape::kPieces) * ldy_ + shape_.place(s % Shape::kPieces);
+    };
+    unrolled<kSums>([&](int s) { sums[s] *= alpha_; });
+    if constexpr (Shape::kWords > 1)
+      if (streaming_) return unrolled<kSums>([&](int s) { stream_piece(target(s), sums[s]); });
+    if (adding_) unrolled<kSums>([&](int s) { sums[s] += beta_ * load_piece<kLanesOf<Piece>>(target(s)); });
+    unrolled<kSums>([&](int s) { store_piece(target(s), sums[s]); });
+  }
+
+ private:
+  Shape shape_;
+  double alpha_;
+  double beta_;
+  double* y_;
+  int64_t ldy_;
+  const int32_t* end_;
+  bool adding_;
+  bool streaming_;
+  bool fetching_;
+};
+
+// The kernels take their arguments by reference. A struct passed by value is copied in wide pieces just after it was
+// written in narrow ones, and that waits for every earlier store to reach the cache.
+
+template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
+[[gnu::flatten, gnu::noinline]] void multiply_groups(const Shape shape, const Section& a, const Index* index,
+                                                     Options options, const Product& p, const Panel& panel) {
   constexpr int kPieces = Shape::kPieces;
-  constexpr int kSets = kPieces * kRows <= 2 ? 2 : 1;  // of sums, to hide the latency of an addition
   constexpr int kSums = kRows * kPieces;
-  // Lines that are streamed in part go to memory several times.
-  const bool whole_lines = (a.in_order && panel.ldy == shape.vectors) ||
-                           (reinterpret_cast<uintptr_t>(p.y) / 8 | panel.ldy | shape.vectors) % 8 == 0;
-  const bool streaming = options.from_memory && whole_lines && can_stream(p, p.y) && shape.vectors == Shape::kWords;
-  const bool adding = p.beta != 0;
-  const bool fetching_y = options.from_memory && !streaming;
-  const int32_t* row = a.row;
-  const int32_t* const all_rows = row + a.groups;
+  constexpr int kSets = kSums <= 2 ? 2 : 1;  // of sums, to hide the latency of an addition
+  const Writer<kRows, Shape> writer(shape, a, options, p, panel.ldy);
   Prefetcher prefetcher(a, options);
+  const double* const all_x = p.x;
+  const int64_t ldx = panel.ldx;
+  const int32_t* row = a.row;
   const double* val = a.val;
   const uint8_t* code = a.code;
 
   for (const Run run : std::span(a.run, a.runs)) {
     for (const int32_t* const end = row + run.groups; row < end; ++row) {
-      prefetcher.before_group(row - a.row, shape, p.x, panel.ldx);
-      const double* x = opaque(p.x + (sizeof(Index) == 2 ? *row * panel.ldx : 0));
-      double* y = p.y + *row * panel.ldy;
-      // Stores that go out of order would each wait for their line.
-      if (fetching_y) {
-        const int64_t later = row + kRowsAhead < all_rows ? row[kRowsAhead] : *row + kWindowRows;
-        unrolled<kRows>([&](int r) { shape.prefetch(p.y + (later + r) * panel.ldy); });
-      }
+      prefetcher.before_group(shape, all_x, ldx);
+      writer.before_group(row);
+      const double* x = opaque(all_x + (sizeof(Index) == 2 ? *row * ldx : 0));
       typename Shape::Piece sums[kSets][kSums] = {};
-      const auto value_at = [&](int64_t k, int r) { return val[kCoded ? code[k] : k * kRows + r]; };
       const auto add = [&](int64_t k, typename Shape::Piece* to) {
-        if constexpr (kFetch == Fetch::ahead) shape.prefetch(x + index[k + kAhead / Shape::kLines] * panel.ldx);
-        const double* from = x + index[k] * panel.ldx;
-        unrolled<kSums>([&](int s) {
-          const int r = s / kPieces;
-          const double* own = kFetch == Fetch::shifted ? from + r * panel.ldx : from;
-          to[s] += value_at(k, r) * shape.load(own, s % kPieces);
-        });
-      };
-      // On three neighbouring diagonals, most rows of X serve three rows of the group.
-      const auto add_three = [&](int64_t k) {
-        const double* from = x + index[k] * panel.ldx;
-        double values[3][kRows];
-        unrolled<3 * kRows>([&](int v) { values[v / kRows][v % kRows] = value_at(k + v / kRows, v % kRows); });
-        unrolled<(kRows + 2) * kPieces>([&](int s) {
-          const int j = s / kPieces;
-          const auto piece = shape.load(from + j * panel.ldx, s % kPieces);
-          unrolled<3>([&](int d) {
-            if (j >= d && j - d < kRows) sums[0][(j - d) * kPieces + s % kPieces] += values[d][j - d] * piece;
-          });
-        });
+        if constexpr (kAheadOfEach) {
+          const double* later = x + index[k + kAhead / Shape::kLines] * ldx;
+          options.into_l1 ? shape.template prefetch<1>(later) : shape.prefetch(later);
+        }
+        const double* from = x + index[k] * ldx;
+        unrolled<kSums>(
+            [&](int s) { to[s] += val[kCoded ? code[k] : k * kRows + s / kPieces] * shape.load(from, s % kPieces); });
       };
       int64_t k = 0;
       for (; k + kSets <= run.length; k += kSets) {
-        if (!kCoded && kRows > 1) prefetch(val + k * kRows, kLookaheadBytes);
-        if constexpr (kFetch == Fetch::shifted && kSums + 3 * kRows < kRegisters) {
-          if (k + 2 < run.length && index[k + 2] == index[k] + 2) {
-            if (!kCoded) prefetch(val + (k + 2) * kRows, kLookaheadBytes);
-            add_three(k);
-            k += 2;
-            continue;
-          }
-        }
+        if (kRows > 1) prefetch(val + k * kRows, kLookaheadBytes);
         unrolled<kSets>([&](int set) { add(k + set, sums[set]); });
       }
       if (kSets > 1 && k < run.length) add(k, sums[0]);
+      if (kSets > 1) unrolled<kSums>([&](int s) { sums[0][s] += sums[kSets - 1][s]; });
       index += run.length;
       if constexpr (kCoded) code += run.length;
       if constexpr (!kCoded) val += int64_t{run.length} * kRows;
-
-      const auto target = [&](int s) { return y + s / kPieces * panel.ldy + shape.place(s % kPieces); };
-      unrolled<kSums>(
-          [&](int s) { sums[0][s] = p.alpha * (kSets > 1 ? sums[0][s] + sums[kSets - 1][s] : sums[0][s]); });
-      if (adding)
-        unrolled<kSums>([&](int s) { sums[0][s] += p.beta * shape.load(y + s / kPieces * panel.ldy, s % kPieces); });
-      if constexpr (Shape::kWords > 1) {
-        if (streaming) {
-          unrolled<kSums>([&](int s) { stream_piece(target(s), sums[0][s]); });
-          continue;
-        }
-      }
-      unrolled<kSums>([&](int s) { store_piece(target(s), sums[0][s]); });
+      writer.write(*row, sums[0]);
     }
   }
 }
 
-template <int kRows, class Shape>
-void by_encoding(Shape shape, const Section& a, Options options, const Product& p, const Panel& panel) {
-  const auto run = [&]<bool kCoded>() {
-    if constexpr (kRows == 1) {
-      if (a.offset != nullptr)
-        return multiply_groups<1, int16_t, kCoded, Fetch::plain>(shape, a, a.offset, options, p, panel);
-      if (options.prefetch_all)
-        return multiply_groups<1, int32_t, kCoded, Fetch::ahead>(shape, a, a.col, options, p, panel);
+/// With kStacked above 1, the rows of X and Y have no gaps between them, and a register holds that many.
+template <bool kCoded, int kStacked, class Shape>
+[[gnu::flatten, gnu::noinline]] void multiply_shifted(const Shape shape, const Section& a, Options options,
+                                                      const Product& p, const Panel& panel) {
+  constexpr int kRows = kMostGroupRows;
+  constexpr int kPieces = Shape::kPieces;
+  constexpr int kSums = kRows * kPieces / kStacked;
+  using Piece = decltype(load_piece<kStacked * Shape::kWords / kPieces>(nullptr));
+  const Writer<kRows, Shape> writer(shape, a, options, p, panel.ldy);
+  Prefetcher prefetcher(a, options);
+  const double* const all_x = p.x;
+  const int64_t ldx = kStacked > 1 ? Shape::kWords : panel.ldx;
+  const int32_t* row = a.row;
+  const int32_t* offset = a.col;
+  const double* val = a.val;
+  const uint8_t* code = a.code;
+
+  for (const Run run : std::span(a.run, a.runs)) {
+    for (const int32_t* const end = row + run.groups; row < end; ++row) {
+      prefetcher.before_group(shape, all_x, ldx);
+      writer.before_group(row);
+      const double* x = opaque(all_x + *row * ldx);
+      Piece sums[kSums] = {};
+      const auto value_at = [&](int64_t k, int r) { return val[kCoded ? code[k] : k * kRows + r]; };
+      const auto add = [&](int64_t k) {
+        const double* from = x + offset[k] * ldx;
+        unrolled<kSums>([&](int s) {
+          if constexpr (kStacked == 1) {
+            sums[s] += value_at(k, s / kPieces) * shape.load(from + s / kPieces * ldx, s % kPieces);
+          } else if constexpr (kCoded) {
+            sums[s] += value_at(k, 0) * load(from + s * kWidth);
+          } else {
+            sums[s] += repeat_each<Shape::kWords>(val + k * kRows + s * kStacked) * load(from + s * kWidth);
+          }
+        });
+      };
+      // On three neighbouring diagonals, most rows of X serve three rows of the group.
+      const auto add_three = [&](int64_t k) {
+        const double* from = x + offset[k] * ldx;
+        double values[3][kRows];
+        unrolled<3 * kRows>([&](int v) { values[v / kRows][v % kRows] = value_at(k + v / kRows, v % kRows); });
+        unrolled<(kRows + 2) * kPieces>([&](int s) {
+          const int j = s / kPieces;
+          const auto piece = shape.load(from + j * ldx, s % kPieces);
+          unrolled<3>([&](int d) {
+            if constexpr (kStacked == 1)
+              if (j >= d && j - d < kRows) sums[(j - d) * kPieces + s % kPieces] += values[d][j - d] * piece;
+          });
+        });
+      };
+      for (int64_t k = 0; k < run.length; ++k) {
+        if (!kCoded) prefetch(val + k * kRows, kLookaheadBytes);
+        if (kStacked == 1 && kSums + 3 * kRows < kRegisters && k + 2 < run.length && offset[k + 2] == offset[k] + 2) {
+          if (!kCoded) prefetch(val + (k + 2) * kRows, kLookaheadBytes);
+          add_three(k);
+          k += 2;
+        } else {
+          add(k);
+        }
+      }
+      if constexpr (!kCoded) val += int64_t{run.length} * kRows;
+      writer.write(*row, sums);
     }
-    if constexpr (kRows == kMostGroupRows)
-      if (a.shifted) return multiply_groups<kRows, int32_t, kCoded, Fetch::shifted>(shape, a, a.col, options, p, panel);
-    // Rows that share their columns spend few bytes on indices and few loads on X, so they have one encoding.
-    return multiply_groups<kRows, int32_t, (kCoded && kRows == 1), Fetch::plain>(shape, a, a.col, options, p, panel);
-  };
-  return a.code != nullptr ? run.template operator()<true>() : run.template operator()<false>();
+    offset += run.length;
+    if constexpr (kCoded) code += run.length;
+  }
+}
+
+template <int kRows, bool kCoded, class Shape>
+void by_encoding(Shape shape, const Section& a, Options options, const Product& p, const Panel& panel) {
+  if constexpr (kRows == 1) {
+    if (a.offset != nullptr) return multiply_groups<1, int16_t, kCoded, false>(shape, a, a.offset, options, p, panel);
+    if (options.prefetch_all) return multiply_groups<1, int32_t, kCoded, true>(shape, a, a.col, options, p, panel);
+  }
+  if constexpr (kRows == kMostGroupRows) {
+    constexpr int kStacked = kWidth / Shape::kWords;
+    if constexpr (Shape::kPieces == 1 && kStacked > 1 && kStacked <= kRows)
+      if (a.shifted && panel.ldx == Shape::kWords && panel.ldy == Shape::kWords)
+        return multiply_shifted<kCoded, kStacked>(shape, a, options, p, panel);
+    if (a.shifted) return multiply_shifted<kCoded, 1>(shape, a, options, p, panel);
+  }
+  // Rows that share their columns spend few bytes on indices and few loads on X, so they have one encoding.
+  multiply_groups<kRows, int32_t, (kCoded && kRows == 1), false>(shape, a, a.col, options, p, panel);
 }
 
 template <int kRows = 1>
@@ -169,8 +250,10 @@ void by_rows(const Section& a, Options options, const Product& p, const Panel& p
   if constexpr (kRows < kMostGroupRows)
     if (a.group_rows > kRows) return by_rows<kRows + 1>(a, options, p, panel);
   // More vectors than the registers hold take several passes, during which the section stays in cache.
-  for_each_pass<kRows>(p, panel.vectors,
-                       [&](auto shape, const Product& pass) { by_encoding<kRows>(shape, a, options, pass, panel); });
+  for_each_pass<kRows>(p, panel, [&](auto shape, const Product& pass) {
+    a.code != nullptr ? by_encoding<kRows, true>(shape, a, options, pass, panel)
+                      : by_encoding<kRows, false>(shape, a, options, pass, panel);
+  });
 }
 
 }  // namespace

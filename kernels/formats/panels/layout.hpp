@@ -13,7 +13,7 @@ constexpr int kWindowRows = 256;
 /// How many entries ahead rows of X are prefetched, at most. Columns are padded by as many.
 constexpr int kAhead = 192;
 
-/// Where rows keep their order, rows of X are announced in aligned bundles of this many.
+/// Where rows keep their order, narrow rows of X are announced in aligned bundles of this many.
 constexpr int kBundleRows = 4;
 
 /// A section prefetches for this many groups at a time.
@@ -25,7 +25,7 @@ struct Lookahead {
   int64_t step = 0;
 };
 
-/// Groups of one length.
+/// Groups of one length. Shifted ones also have the same offsets and codes, which are stored once.
 struct Run {
   int32_t groups;
   int32_t length;
@@ -45,7 +45,7 @@ struct Section {
   const Run* run = nullptr;
   const int32_t* row = nullptr;     ///< each group's first
   const int16_t* offset = nullptr;  ///< from that; null if `col` is used
-  const int32_t* col = nullptr;
+  const int32_t* col = nullptr;     ///< of shifted groups, from their first row
   const uint8_t* code = nullptr;  ///< null if `val` holds the values, column by column; else it holds their table, and
                                   ///< the rows of a group share a code
   const double* val = nullptr;
@@ -55,6 +55,7 @@ struct Options {
   bool from_memory;
   bool bundles;
   bool prefetch_all;  ///< the row of X for every entry, where groups are single rows
+  bool into_l1;       ///< for that
 };
 
 template <Isa>

@@ -37,7 +37,7 @@ template <class Shape>
 
 template <>
 void multiply_stripe<kIsa>(const Stripe& stripe, Product p, Panel panel) {
-  for_each_pass<1>(p, panel.vectors, [&](auto shape, const Product& pass) { add_stripe(shape, stripe, pass, panel); });
+  for_each_pass<1>(p, panel, [&](auto shape, const Product& pass) { add_stripe(shape, stripe, pass, panel); });
 }
 
 }  // namespace spmvlab
