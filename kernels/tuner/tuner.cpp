@@ -8,6 +8,7 @@
 #include "kernels/core/block.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/formats/csr/csr.hpp"
 #include "kernels/tuner/candidates.hpp"
 
 namespace spmvlab {
@@ -32,7 +33,9 @@ class Contest {
       : a_(a), target_(target), began_(now()), x_(a.cols * target.vectors), y_(a.rows * target.vectors) {
     for_each_share(x_.size(), [&](Range share) { std::fill_n(x_.data() + share.begin, share.size(), 1); });
     for_each_share(y_.size(), [&](Range share) { std::fill_n(y_.data() + share.begin, share.size(), 0); });
-    best_ = build(Kernel::parse(plain_kernel(target)));
+    // Copying the arrays would take a third of the budget, for an entrant that seldom wins.
+    best_ = target.vectors > 1 ? build(Kernel::parse(plain_kernel(target)))
+                               : Entrant{{csr_scalar_in_place(a, target), plain_kernel(target)}, true};
     plain_seconds_ = best_.seconds = fastest_of(*best_.prepared.op, 2);
     budget_ = calls == 0 ? std::max(kMostProducts * plain_seconds_, kAlwaysAllowedSeconds)
                          : std::min(kMostProducts, kSavedByEachCall * static_cast<double>(calls)) * plain_seconds_;
@@ -72,7 +75,7 @@ class Contest {
   }
 
   Prepared winner(const std::string& findings) {
-    if (!best_.prepared.op) best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
+    if (!best_.prepared.op || best_.borrows) best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
     char verdict[100];
     std::snprintf(verdict, sizeof verdict, "; the fastest of %d timed (%d declined), at %.1f times plain %s", timed_,
                   declined_, plain_seconds_ / best_.seconds, target_.vectors > 1 ? "panels" : "CSR");
@@ -83,6 +86,7 @@ class Contest {
  private:
   struct Entrant {
     Prepared prepared;
+    bool borrows = false;  ///< the caller's arrays
     double build_seconds = 0;
     double bytes = 0;
     double seconds = 0;

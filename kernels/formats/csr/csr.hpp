@@ -29,6 +29,9 @@ CsrKernel csr_unrolled(int factor);
 template <Isa>
 void csr_gather(const CsrChunk& a, Product p);
 
+/// `csr-scalar` on the arrays of `a`, which must outlive it. It is for timing: its traffic and traces leave them out.
+std::unique_ptr<Operator> csr_scalar_in_place(const CsrView& a, const Target& target);
+
 Variant csr_scalar_variant();
 Variant csr_unrolled_variant();
 Variant csr_gather_variant(Isa isa);

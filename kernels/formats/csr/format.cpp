@@ -6,16 +6,20 @@ namespace {
 
 class CsrPart final : public Part {
  public:
-  CsrPart(const CsrView& a, Range rows, CsrKernel kernel) : kernel_(kernel), rows_(rows.size()) {
+  CsrPart(const CsrView& a, Range rows, CsrKernel kernel, bool borrows) : kernel_(kernel), rows_(rows.size()) {
     const int64_t first = a.start[rows.begin];
-    col_ = Buffer<int32_t>::copy_of(a.col + first, a.start[rows.end] - first);
-    val_ = Buffer<double>::copy_of(a.val + first, col_.size());
+    if (!borrows) {
+      col_ = Buffer<int32_t>::copy_of(a.col + first, a.start[rows.end] - first);
+      val_ = Buffer<double>::copy_of(a.val + first, col_.size());
+    }
+    const int32_t* col = borrows ? a.col + first : col_.data();
+    const double* val = borrows ? a.val + first : val_.data();
     const auto ranges = split_into_chunks(a, rows);
     start_ = Buffer<uint32_t>(rows.size() + std::ssize(ranges));
     uint32_t* start = start_.data();
     for (const Range range : ranges) {
       const int64_t base = a.start[range.begin];
-      chunks_.push_back({range, start, col_.data() + (base - first), val_.data() + (base - first)});
+      chunks_.push_back({range, start, col + (base - first), val + (base - first)});
       for (int64_t row = range.begin; row <= range.end; ++row) *start++ = static_cast<uint32_t>(a.start[row] - base);
     }
   }
@@ -54,8 +58,8 @@ class CsrPart final : public Part {
   std::vector<CsrChunk> chunks_;
 };
 
-Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel) {
-  return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel); })};
+Prepared build_csr(const CsrView& a, const Target& target, CsrKernel kernel, bool borrows = false) {
+  return {operator_by_rows(a, target, [&](Range rows) { return std::make_unique<CsrPart>(a, rows, kernel, borrows); })};
 }
 
 std::vector<Storage> storage(const CsrView& a) {
@@ -69,6 +73,10 @@ std::vector<Storage> storage(const CsrView& a) {
 }
 
 }  // namespace
+
+std::unique_ptr<Operator> csr_scalar_in_place(const CsrView& a, const Target& target) {
+  return build_csr(a, target, csr_unrolled<Isa::portable>(1), true).op;
+}
 
 Variant csr_scalar_variant() {
   const auto build = [](const CsrView& a, const Spec&, const Target& target) {
