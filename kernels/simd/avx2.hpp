@@ -23,6 +23,9 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
 inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
   return fma(a, _mm256_and_pd(_mm256_load_pd(reinterpret_cast<const double*>(kLaneMasks.of[lanes % 16])), b), c);
 }
+inline Reg interleave(Reg a, Reg b, int parity) {
+  return parity == 0 ? _mm256_unpacklo_pd(a, b) : _mm256_unpackhi_pd(a, b);
+}
 
 inline Reg load_first(const double* from, int count) {
   return _mm256_maskload_pd(from, _mm256_cvtepi32_epi64(first(count)));

@@ -22,6 +22,9 @@ inline Reg fma_stored(Reg value, Reg x, Reg sum) {
 inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) { return _mm512_mask3_fmadd_pd(a, b, c, lanes); }
 inline Reg join(__m256d low, __m256d high) { return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1); }
 inline __m256d half(Reg a, int which) { return which == 0 ? _mm512_castpd512_pd256(a) : _mm512_extractf64x4_pd(a, 1); }
+inline Reg interleave(Reg a, Reg b, int parity) {
+  return parity == 0 ? _mm512_unpacklo_pd(a, b) : _mm512_unpackhi_pd(a, b);
+}
 
 inline Reg load_first(const double* from, int count) { return _mm512_maskz_loadu_pd(first(count), from); }
 inline Reg widen(const float* from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }

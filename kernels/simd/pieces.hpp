@@ -79,6 +79,39 @@ template <class Piece>
   store_piece(to, a + load_piece<kLanesOf<Piece>>(to));
 }
 
+/// Adds `a` where `assemble_runs` would read it from, one run after another, so that they may be the same.
+template <int kRun, class Indices>
+[[gnu::always_inline]] inline void add_runs(double* y, const Indices& index, int lane, Reg a) {
+  for_each_piece<kRun>(a, lane, [&](int at, auto piece) { add_to(y + index[at / kRun] + at % kRun, piece); });
+}
+
+/// The indices of the even lanes, or of the odd ones.
+template <class Indices>
+struct EveryOther {
+  const Indices& all;
+  int parity;
+
+  [[gnu::always_inline]] uint64_t operator[](int k) const { return all[2 * k + parity]; }
+};
+
+/// Sets columns[c] to x[index[lane] + c], for the lanes from `lane` on.
+template <class Indices>
+[[gnu::always_inline]] inline void assemble_threes(const double* x, const Indices& index, int lane, Reg* columns) {
+  const Reg even = assemble_runs<2>(x, EveryOther<Indices>{index, 0}, lane);
+  const Reg odd = assemble_runs<2>(x, EveryOther<Indices>{index, 1}, lane);
+  unrolled<2>([&](int c) { columns[c] = interleave(even, odd, c); });
+  columns[2] = assemble_runs<1>(x + 2, index, lane);
+}
+
+/// Adds them to the same places of y.
+template <class Indices>
+[[gnu::always_inline]] inline void add_threes(double* y, const Indices& index, int lane, const Reg* columns) {
+  unrolled<2>([&](int parity) {
+    add_runs<2>(y, EveryOther<Indices>{index, parity}, lane, interleave(columns[0], columns[1], parity));
+  });
+  add_runs<1>(y + 2, index, lane, columns[2]);
+}
+
 template <class Piece>
 [[gnu::always_inline]] inline double sum(Piece a) {
   if constexpr (kLanesOf<Piece> == 1) {

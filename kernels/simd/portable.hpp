@@ -41,6 +41,8 @@ inline Reg fma_where(unsigned lanes, Reg a, Reg b, Reg c) {
 /// A vector from its halves, and back, for each size up to a register.
 inline Reg join(double low, double high) { return Reg{low, high}; }
 inline double half(Reg a, int which) { return a[which]; }
+/// The even lanes of `a` and `b` by turns, or the odd ones.
+inline Reg interleave(Reg a, Reg b, int parity) { return Reg{a[parity], b[parity]}; }
 
 /// Reads the first `count` lanes, from 0 to kWidth, and touches nothing past them; the rest are 0.
 inline Reg load_first(const double* from, int count) { return Reg{count > 0 ? from[0] : 0, count > 1 ? from[1] : 0}; }

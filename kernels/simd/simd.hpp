@@ -44,6 +44,12 @@ inline void prefetch(const void* address, int64_t bytes_ahead) {
   asm volatile("");  // or g++ takes a function that only prefetches for useless, and deletes its calls
 }
 
+/// Calls `use.operator()<level>()`. CPUs differ in which level has the miss buffers to spare.
+template <class Use>
+[[gnu::always_inline]] inline void with_level(bool first, const Use& use) {
+  first ? use.template operator()<1>() : use.template operator()<2>();
+}
+
 /// Whether the product may write `y` with `stream`.
 inline bool can_stream(const Product& p, const double* y) {
   return p.beta == 0 && reinterpret_cast<uintptr_t>(y) % 16 == 0;

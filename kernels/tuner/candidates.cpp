@@ -39,10 +39,12 @@ class Model {
   std::vector<Candidate> all() {
     const double mirror_bytes = 5.2 + 12 / row_;
     const double mirror_work = (kGatherCycles + kScatterCycles) / 2 / group_ + 0.2;
-    add("packed", slice_bytes_, kGatherCycles / group_, miss_);
     // CPUs differ in whether memory serves them one stream faster, or several.
-    if (from_memory_ && group_ > 2.5) add("packed:streams=one", slice_bytes_, kGatherCycles / group_, miss_);
-    if (f_.symmetric) add("packed:triangles=one", mirror_bytes, mirror_work, miss_);
+    for (const std::string streams : {"streams=rows", "streams=one,into=l1"}) {
+      add("packed:" + streams, slice_bytes_, kGatherCycles / group_, miss_);
+      if (f_.symmetric) add("packed:triangles=one," + streams, mirror_bytes, mirror_work, miss_);
+      if (!from_memory_ || group_ <= 2.5) break;
+    }
 
     if (f_.on_diagonals >= 0.3) {
       const double stored = f_.on_diagonals / f_.diagonal_fill;
@@ -85,7 +87,7 @@ class Model {
     if (!from_memory_ || group_ > 1.5 || spec.has("bands")) {
       spec.set("sigma", "4096");
     } else if (spec.name == "packed") {
-      spec.set("sigma", "256");
+      spec.set("sigma", spec.has("triangles") ? "1024" : "256");
     }
     // In cache the waiting that these two remove is hard to foresee, so the plain encodings go first.
     if (!from_memory_ && (spec.has("bands") || spec.has("order"))) waiting = miss_;
@@ -167,6 +169,7 @@ std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, c
   if (target.isa != Isa::portable && best.name == "packed" && best.text("triangles") == "both" &&
       features.in_like_rows < 0.4)
     changes.emplace_back("load", "gather");
+  if (from_memory && best.text("into") == "l2") changes.emplace_back("into", "l1");
   if (from_memory) return changes;
   if (best.name == "diagonals")
     changes.insert(changes.end(), {{"fill", features.on_diagonals > 0.85 ? "1" : "2"}, {"fill", "6"}});

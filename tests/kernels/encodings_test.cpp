@@ -26,6 +26,7 @@ TEST(Encodings, FindWhatAMatrixAllows) {
            {"mesh:n=30000,values=symmetric", "packed:triangles=one,from=memory", 5, 6.6},
            {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096", 8.25, 8.6},
            {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096,streams=one", 8.25, 8.6},
+           {"mesh:n=8000,dof=3", "packed:from=memory,sigma=4096", 8.4, 8.7},
            {"mesh:n=8000,dof=3,values=symmetric", "packed:triangles=one,from=memory,sigma=4096", 4.3, 5.5},
            {"mesh:n=100000,order=shuffled", "packed:from=memory", 12, 12.6},
            {"mesh:n=100000,order=shuffled", "packed:from=memory,order=bfs", 11, 12},
@@ -50,7 +51,7 @@ TEST(Tuner, PutsTheFittingEncodingFirst) {
        std::vector<std::pair<std::string, std::string>>{{"stencil7:n=50,values=constant", "diagonals:from"},
                                                         {"stencil27:n=40,values=symmetric", "diagonals:triangles=one"},
                                                         {"mesh:n=10000,dof=3,values=symmetric", "packed:triangles=one"},
-                                                        {"mesh:n=6000,dof=4", "packed:from"},
+                                                        {"mesh:n=6000,dof=4", "packed:streams=rows"},
                                                         {"mesh:n=150000,order=shuffled", "packed:order=bfs"},
                                                         {"banded:n=80000,row=15,width=5000", "packed:bands="},
                                                         {"uniform:n=300000,row=8", "bins"}}) {
@@ -58,6 +59,22 @@ TEST(Tuner, PutsTheFittingEncodingFirst) {
     const auto list = shortlist(a.view(), Features(a.view()), {.parts = 2, .last_cache_bytes = 2 << 20});
     EXPECT_THAT(list.at(0).spec.str(), testing::StartsWith(first)) << matrix;
   }
+}
+
+TEST(Tuner, OwnsThePlainMatrixIfThatWins) {
+  Csr a = generate("stencil7:n=20");
+  // On this clock all are equally fast.
+  const auto clock = [seconds = 0.0]() mutable { return ++seconds; };
+  const Prepared prepared = Kernel::parse("auto").prepare(a.view(), {.parts = 2, .clock_seconds = clock});
+  ASSERT_EQ(prepared.spec, "csr-scalar");
+  const double first = a.val[0];
+  std::ranges::fill(a.val, NAN);
+  std::vector<double> x(a.cols);
+  std::vector<double> y(a.rows);
+  x[0] = 1;
+  Workspace workspace;
+  prepared.op->multiply({1, x.data(), 0, y.data()}, workspace, {});
+  EXPECT_EQ(y[0], first);
 }
 
 TEST(Tuner, SpendsOnlyWhatTheCallsRepay) {

@@ -33,12 +33,14 @@ void for_each_step(const Window& window, const Use& use) {
       const Slice slice = *at.take<Slice>();
       if (window.mirrored) at.take<uint16_t>(sizeof(uint16_t) * kLanes);
       Step step{batch, slice.slot, nullptr, {}};
+      const std::byte* index = nullptr;
       for (int done = 0; done < slice.steps; ++done, at.values += batch.step_stride() * vector_bytes(window.coding)) {
-        const auto* index = at.take<std::byte>(index_bytes(batch.indexing));
+        const int within = done % depth_of(batch.indexing);
+        if (within == 0) index = at.take<std::byte>(index_bytes(batch.indexing));
         for (int k = 0; k < runs; ++k)
-          step.columns[k] =
-              slice.first_column + (batch.indexing == Indexing::near ? reinterpret_cast<const uint16_t*>(index)[k]
-                                                                     : reinterpret_cast<const int32_t*>(index)[k]);
+          step.columns[k] = slice.first_column + within +
+                            (batch.indexing == Indexing::near ? reinterpret_cast<const uint16_t*>(index)[k]
+                                                              : reinterpret_cast<const int32_t*>(index)[k]);
         step.values = at.values;
         use(step);
       }

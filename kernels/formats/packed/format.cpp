@@ -15,6 +15,7 @@ struct Options {
         least_fill(spec.has("fill") ? static_cast<int>(spec.integer("fill")) : 0),
         bands(spec.has("bands") ? static_cast<int>(spec.integer("bands")) : 1),
         symmetric(spec.text("triangles") == "one"),
+        into_l1(spec.text("into") == "l1"),
         use_gather(spec.text("load") == "gather"),
         slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory",
                spec.text("streams") == "rows"} {}
@@ -26,6 +27,7 @@ struct Options {
   int least_fill;  ///< 0 for no strips
   int bands;
   bool symmetric;
+  bool into_l1;
   bool use_gather;
   SliceOptions slices;
 };
@@ -101,7 +103,7 @@ class PackedPart final : public Part {
       } else {
         for (int64_t i = first; i < end; ++i) rows[i - first] = {a.col + a.start[i], a.val + a.start[i], a.length(i)};
       }
-      const Window blank{first, static_cast<int32_t>(end - first), options.slices.from_memory, true};
+      const Window blank{first, static_cast<int32_t>(end - first), options.slices.from_memory, options.into_l1, true};
       Window& window = windows_.emplace_back(blank);
       window.adds = false;
       if (options.slices.from_memory) window.x_ahead = leading_edge(rows, first);
@@ -202,6 +204,7 @@ std::vector<Parameter> parameters(std::vector<Parameter> own) {
   own.insert(own.end(),
              {{"triangles", "one: a symmetric matrix stores each pair once", "both", {"both", "one"}},
               {"from", "memory: save bytes rather than instructions, and stream y", "cache", {"cache", "memory"}},
+              {"into", "the cache into which values are prefetched from memory", "l2", {"l1", "l2"}},
               {"sigma", "rows that are sorted together", "1024", {}, kLanes, kMostWindowRows},
               {"group", "the most rows that share their columns", "6", {}, 1, kMostGroupRows},
               {"streams", "of a group's values: one for each of its rows, or one", "rows", {"rows", "one"}},

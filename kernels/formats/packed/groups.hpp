@@ -11,6 +11,7 @@ struct Group {
   std::span<const int32_t> columns;
   int32_t run = 1;    ///< how many consecutive columns it will read at a time,
   int32_t steps = 0;  ///< and how often
+  int32_t depth = 1;  ///< the steps for each index
 
   int64_t length() const { return std::ssize(columns); }
 };

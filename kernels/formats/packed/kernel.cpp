@@ -27,11 +27,14 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
 [[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, const Product& p, double* slots) {
   using Index = std::conditional_t<kIndexing == Indexing::near, uint16_t, int32_t>;
   constexpr int kRun = run_of(kIndexing);
+  constexpr int kDepth = depth_of(kIndexing);
   constexpr int kVectorBytes = vector_bytes(kCoding);
   // The steps of large groups have so few instructions for each line that the CPU's own prefetcher is best left ahead.
-  constexpr int kAhead =
+  constexpr int kAheadInPlane =
       kRows > 2 && kMode != Mode::mirror ? kLookaheadBytes / 8 : kLookaheadBytes / std::min(kRows, 2);
-  const bool prefetching = window.from_memory && (kRows <= 2 || batch.planes);
+  const int ahead = kRows == 1 || batch.planes ? kAheadInPlane : kLookaheadBytes;
+  const bool prefetching = window.from_memory;
+  const bool into_l1 = window.into_l1;
   const Decoder<kCoding> decoder(window.table);
   const int64_t plane = batch.row_stride() * kVectorBytes;
   const int64_t step = kRows == 1 ? kVectorBytes : batch.step_stride() * kVectorBytes;
@@ -54,23 +57,33 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
     const std::byte* const end = at.values + slice.steps * step;
     do {
       const auto* index = at.take<Index>(index_bytes(kIndexing));
+      const auto values = [&](int v) { return at.values + v / kRows * step + v % kRows * plane; };
       if (prefetching) {
-        unrolled<kRows>([&](int r) { prefetch(at.values + r * plane, kAhead); });
+        with_level(into_l1,
+                   [&]<int kLevel>() { unrolled<kDepth * kRows>([&](int v) { prefetch<kLevel>(values(v), ahead); }); });
         prefetch(index, kLookaheadBytes / 2);
       }
       const Indices<Index, kLanes / kRun> offsets(index);
       unrolled<kRegs>([&](int reg) {
-        const Reg columns =
-            kMode == Mode::gather ? gather(x, index + reg * kWidth) : assemble_runs<kRun>(x, offsets, reg * kWidth);
-        unrolled<kRows>([&](int r) { sums[r][reg] = decoder.fma(at.values + r * plane, reg, columns, sums[r][reg]); });
-        if constexpr (kMode == Mode::mirror) {
-          Reg mirrored = splat(0);
-          unrolled<kRows>([&](int r) { mirrored = decoder.fma(at.values + r * plane, reg, own_x[r][reg], mirrored); });
-          for_each_piece<kRun>(alpha * mirrored, reg * kWidth,
-                               [&](int lane, auto piece) { add_to(y + offsets[lane / kRun] + lane % kRun, piece); });
+        Reg columns[kDepth];
+        if constexpr (kDepth == 3) {
+          assemble_threes(x, offsets, reg * kWidth, columns);
+        } else {
+          columns[0] =
+              kMode == Mode::gather ? gather(x, index + reg * kWidth) : assemble_runs<kRun>(x, offsets, reg * kWidth);
         }
+        Reg mirrored[kDepth] = {};
+        unrolled<kDepth * kRows>([&](int v) {
+          Reg& sum = sums[v % kRows][reg];
+          sum = decoder.fma(values(v), reg, columns[v / kRows], sum);
+          if constexpr (kMode == Mode::mirror)
+            mirrored[v / kRows] = decoder.fma(values(v), reg, own_x[v % kRows][reg], mirrored[v / kRows]);
+        });
+        unrolled<kDepth>([&](int c) { mirrored[c] *= alpha; });
+        if constexpr (kMode == Mode::mirror && kDepth == 3) add_threes(y, offsets, reg * kWidth, mirrored);
+        if constexpr (kMode == Mode::mirror && kDepth == 1) add_runs<kRun>(y, offsets, reg * kWidth, mirrored[0]);
       });
-      at.values += step;
+      at.values += kDepth * step;
     } while (at.values != end);
 
     double* slot = slots + slice.slot;
@@ -91,6 +104,8 @@ using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, dou
 
 template <Coding kCoding, int kRows, Mode kMode>
 BatchKernel by_indexing(Indexing indexing) {
+  if constexpr (has_threes(kCoding, kRows))
+    if (indexing == Indexing::threes) return multiply_batch<kCoding, kRows, Indexing::threes, kMode>;
   if constexpr (kMode != Mode::gather) {
     if (indexing == Indexing::pairs) return multiply_batch<kCoding, kRows, Indexing::pairs, kMode>;
     if (indexing == Indexing::fours) return multiply_batch<kCoding, kRows, Indexing::fours, kMode>;
@@ -127,16 +142,16 @@ enum class Store { plain, streaming, adding };
 
 /// Adds a pattern's diagonals to `kStrips` strips, whose sums hide each other's latency.
 template <int kStrips, bool kSameValues>
-void add_diagonals(const Strip* strips, const Common& common, const double* x, Reg* sums) {
+void add_diagonals(const Strip* strips, const Common& common, bool into_l1, const double* x, Reg* sums) {
   const double* values[kStrips];
   unrolled<kStrips>(
       [&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
   const Diagonal* pattern = common.patterns + strips->pattern;
   const StripLookahead lookahead = common.lookahead;
-  int64_t ahead = lookahead.ahead + (lookahead.skew != 0 ? strips->values % kBlockVectors * lookahead.skew : 0);
+  int64_t ahead = lookahead.ahead + int64_t{strips->values % kBlockVectors} * lookahead.skew;
   const auto add = [&](const Diagonal* d, Reg* sums) {
     if (!kSameValues && lookahead.step != 0) {
-      unrolled<kStrips>([&](int s) { prefetch(values[s], ahead); });
+      with_level(into_l1, [&]<int kLevel>() { unrolled<kStrips>([&](int s) { prefetch<kLevel>(values[s], ahead); }); });
       ahead += lookahead.step;
     }
     unrolled<kStrips * kRegs>([&](int k) {
@@ -183,9 +198,9 @@ template <Store kStore>
       bool same_values = kStrips > 1;
       unrolled<kStrips - 1>([&](int s) { same_values &= strips[s + 1].values == strips[0].values; });
       if (same_values) {
-        add_diagonals<kStrips, true>(strips, common, x + row, sums);
+        add_diagonals<kStrips, true>(strips, common, window.into_l1, x + row, sums);
       } else {
-        add_diagonals<kStrips, false>(strips, common, x + row, sums);
+        add_diagonals<kStrips, false>(strips, common, window.into_l1, x + row, sums);
       }
     }
     unrolled<kStrips * kRegs>([&](int k) {

@@ -13,17 +13,23 @@ constexpr int kMostGroupRows = 6;
 constexpr int kMostSlots = kMostWindowRows + kLanes * (1 + kMostGroupRows * (kMostGroupRows + 1));
 
 enum class Indexing : uint8_t {
-  near,   ///< a 16-bit offset for each lane
-  far,    ///< a 32-bit one
-  pairs,  ///< one for each 2 lanes, which read consecutive columns for one group
-  fours,  ///< for each 4
-  eights  ///< for all 8
+  near,    ///< a 16-bit offset for each lane
+  far,     ///< a 32-bit one
+  pairs,   ///< one for each 2 lanes, which read consecutive columns for one group
+  fours,   ///< for each 4
+  eights,  ///< for all 8
+  threes   ///< a 32-bit one for each lane, which reads three consecutive columns in three steps
 };
 
 /// How many lanes share an index, and so a group.
 constexpr int run_of(Indexing indexing) {
-  return indexing == Indexing::near ? 1 : 1 << (static_cast<int>(indexing) - 1);
+  return indexing == Indexing::near || indexing == Indexing::threes ? 1 : 1 << (static_cast<int>(indexing) - 1);
 }
+/// How many steps share it.
+constexpr int depth_of(Indexing indexing) { return indexing == Indexing::threes ? 3 : 1; }
+/// Threes are for the 3 x 3 blocks of solid mechanics, which no run of lanes fits.
+constexpr bool has_threes(Coding coding, int rows) { return coding == Coding::full && rows == 3; }
+
 constexpr int index_bytes(Indexing indexing) {
   return indexing == Indexing::near ? 2 * kLanes : 4 * kLanes / run_of(indexing);
 }
@@ -44,7 +50,7 @@ struct Batch {
   [[gnu::always_inline]] int64_t rest() const { return (rows - step_stride()) * steps; }
 };
 
-/// Followed by each lane's first row (16 bits, in a mirrored window only), and then by the indices of each step.
+/// Followed by each lane's first row (16 bits, in a mirrored window only), and then by the indices of its steps.
 struct Slice {
   int32_t first_column;
   uint16_t steps;
@@ -81,6 +87,7 @@ struct Window {
   int64_t first_row = 0;
   int32_t rows = 0;
   bool from_memory = false;  ///< whether to prefetch, which in cache only takes loads away from x
+  bool into_l1 = false;      ///< where to prefetch values
   bool adds = false;         ///< to y, which earlier windows have set up to this one's last row
   bool mirrored = false;     ///< each entry (i, j) also stands for (j, i)
   Coding coding = Coding::full;

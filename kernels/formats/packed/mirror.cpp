@@ -91,7 +91,7 @@ std::optional<int32_t> MirroredDiagonals::start_of(int64_t row, int64_t offset) 
 
 /// While the strips of one block run, they prefetch the next from its start to its end.
 StripLookahead MirroredDiagonals::lookahead() const {
-  constexpr int32_t kVectorBytes = 8 * kLanes;
+  constexpr int32_t kVectorBytes = vector_bytes(Coding::full);
   const auto count = static_cast<int32_t>(distances_.size());
   const int32_t block = count * kBlockVectors * kVectorBytes;
   const int32_t each_strip = block / (kBlockVectors - 1);

@@ -15,19 +15,22 @@ constexpr int64_t kNearColumns = UINT16_MAX + 1;
 constexpr int64_t kCachedColumns = 2048;
 constexpr int64_t kLeastPieceEntries = 128;
 
-constexpr int kKinds = 4 * kMostGroupRows;
+constexpr int kKinds = 4 * kMostGroupRows + 1;
 
 /// Groups of one kind can share a slice.
 int kind_of(const Group& group) {
+  if (group.depth > 1) return kKinds - 1;
   return std::countr_zero(static_cast<unsigned>(group.run)) * kMostGroupRows + group.rows - 1;
 }
 
 /// With runs longer than one column, the first can start before the group's own first column.
 Slice header_of(const Group& group, int64_t least, Range allowed) {
-  return {static_cast<int32_t>(std::min(least, allowed.end - group.run)), static_cast<uint16_t>(group.steps), 0};
+  return {static_cast<int32_t>(std::min(least, allowed.end - int64_t{group.run} * group.depth)),
+          static_cast<uint16_t>(group.steps), 0};
 }
 
 Indexing indexing_of(const Group& group, int64_t reach) {
+  if (group.depth > 1) return Indexing::threes;
   if (group.run == 1 && reach < kNearColumns) return Indexing::near;
   return static_cast<Indexing>(std::bit_width(static_cast<unsigned>(group.run)));
 }
@@ -37,7 +40,9 @@ Indexing indexing_of(const Group& group, int64_t reach) {
 /// Its share of a slice that is full of its like.
 double SlicePlanner::cost_of(const Group& group) const {
   const double ending = group.run == 1 ? 0 : group.rows * costs_.total * (0.1 + 0.9 * group.run / kLanes);
-  return group.steps * costs_.step(group.rows, group.run) * group.run / kLanes + ending;
+  // Three columns take one index and two loads.
+  const double step = costs_.step(group.rows, group.run) - (group.depth > 1 ? costs_.x[0] / 2 : 0);
+  return group.steps * step * group.run / kLanes + ending;
 }
 
 /// Changes `group` to the cheapest run, from `least_run` on, if that beats single columns.
@@ -48,11 +53,13 @@ void SlicePlanner::choose_run(Group& group, int least_run) const {
   int64_t adjacent = 0;
   for (int64_t k = 1; k < group.length(); ++k) adjacent += group.columns[k] - group.columns[k - 1] <= 2;
   if (3 * adjacent < group.length()) return;
-  for (Group tried = {group.first_row, group.rows, group.columns, least_run}; tried.run <= kLanes; tried.run *= 2) {
-    tried.steps = 0;
-    for_each_run(group.columns, tried.run, allowed_.end, [&](int32_t) { ++tried.steps; });
+  const auto consider = [&](int run, int depth) {
+    Group tried{group.first_row, group.rows, group.columns, run, 0, depth};
+    for_each_run(group.columns, run * depth, allowed_.end, [&](int32_t) { tried.steps += depth; });
     if (cost_of(tried) < cost_of(group)) group = tried;
-  }
+  };
+  for (int run = least_run; run <= kLanes; run *= 2) consider(run, 1);
+  if (least_run < kLanes && has_threes(coding_, group.rows) && 3 * group.length() <= kMostSteps) consider(1, 3);
 }
 
 /// By kind, and then longest first.
@@ -134,7 +141,8 @@ void SlicePlanner::add_wide(const Group& group) {
   wide_slots += group.rows;
 }
 
-void SlicePlanner::plan(std::vector<Group>& groups, const Costs& costs, Range allowed) {
+void SlicePlanner::plan(std::vector<Group>& groups, Coding coding, const Costs& costs, Range allowed) {
+  coding_ = coding;
   costs_ = costs;
   allowed_ = allowed;
   slices.clear();

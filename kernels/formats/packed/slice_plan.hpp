@@ -27,7 +27,7 @@ void for_each_run(std::span<const int32_t> columns, int run, int64_t end, Step s
 class SlicePlanner {
  public:
   /// Runs touch columns that a group does not have, but only within `allowed`.
-  void plan(std::vector<Group>& groups, const Costs& costs, Range allowed);
+  void plan(std::vector<Group>& groups, Coding coding, const Costs& costs, Range allowed);
 
   std::vector<PlannedSlice> slices;  ///< those of a batch are together
   int32_t wide_slots = 0;
@@ -40,6 +40,7 @@ class SlicePlanner {
   void add_lanes(std::span<const Group> groups);
   void add_wide(const Group& group);
 
+  Coding coding_ = Coding::full;
   Costs costs_{};
   Range allowed_;
   std::vector<Group> sorted_;

@@ -22,6 +22,10 @@ Costs costs_of(Coding coding, bool from_memory, bool mirrored) {
   return costs;
 }
 
+int64_t index_bytes_of(const PlannedSlice& slice) {
+  return index_bytes(slice.batch.indexing) * int64_t{slice.header.steps / depth_of(slice.batch.indexing)};
+}
+
 bool same_batch(const Batch& a, const Batch& b) {
   return a.rows == b.rows && a.indexing == b.indexing && a.wide == b.wide;
 }
@@ -38,7 +42,7 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   window.coding = coder.coding();
   const Costs costs = costs_of(window.coding, options_.from_memory, window.mirrored);
   allowed_ = window.mirrored ? Range{part_.begin, window.first_row + window.rows} : Range{0, cols_};
-  planner_.plan(grouper_.group(rows, options_.most_group_rows, costs), costs, allowed_);
+  planner_.plan(grouper_.group(rows, options_.most_group_rows, costs), window.coding, costs, allowed_);
   const std::vector<PlannedSlice>& slices = planner_.slices;
   window.wide_slots = planner_.wide_slots;
 
@@ -46,8 +50,7 @@ void SliceWriter::write(std::span<const Row> rows, Window& window) {
   int64_t vectors = 0;
   for (size_t s = 0; s < slices.size(); ++s) {
     window.batches += s == 0 || !same_batch(slices[s].batch, slices[s - 1].batch);
-    control_bytes += int64_t{sizeof(Slice)} + (window.mirrored ? 2 * kLanes : 0) +
-                     index_bytes(slices[s].batch.indexing) * int64_t{slices[s].header.steps};
+    control_bytes += int64_t{sizeof(Slice)} + (window.mirrored ? 2 * kLanes : 0) + index_bytes_of(slices[s]);
     vectors += int64_t{slices[s].header.steps} * slices[s].batch.rows;
   }
   control_bytes += window.batches * int64_t{sizeof(Batch)};
@@ -107,7 +110,7 @@ void SliceWriter::write_slice(const PlannedSlice& slice, std::span<const Row> ro
     *append<uint16_t>() = slice.groups[std::min(lane / run, slice.groups.size() - 1)].first_row;
 
   // Padding keeps the offset 0, which is a column that the slice reads anyway.
-  auto* indices = append<std::byte>(index_bytes(slice.batch.indexing) * int64_t{slice.header.steps});
+  auto* indices = append<std::byte>(index_bytes_of(slice));
   const size_t plane = size_t{kLanes} * slice.header.steps;
   spread_.assign(slice.batch.rows * plane, kPadding);
   for (size_t g = 0; g < slice.groups.size(); ++g) {
@@ -116,9 +119,11 @@ void SliceWriter::write_slice(const PlannedSlice& slice, std::span<const Row> ro
     const auto first_lane = static_cast<int32_t>(g * run);
     const int32_t stride = slice.batch.wide ? run : kLanes;
     if (slice.batch.indexing == Indexing::near) {
-      place_columns(columns, 1, slice.header.first_column, first_lane, stride, reinterpret_cast<uint16_t*>(indices));
+      place_columns(columns, slice.batch.indexing, slice.header.first_column, first_lane, stride,
+                    reinterpret_cast<uint16_t*>(indices));
     } else {
-      place_columns(columns, run, slice.header.first_column, first_lane, stride, reinterpret_cast<int32_t*>(indices));
+      place_columns(columns, slice.batch.indexing, slice.header.first_column, first_lane, stride,
+                    reinterpret_cast<int32_t*>(indices));
     }
     for (int r = 0; r < group.rows; ++r) {
       const Row row = rows[group.first_row + r];
@@ -136,18 +141,22 @@ void SliceWriter::write_slice(const PlannedSlice& slice, std::span<const Row> ro
 
 /// Gives the columns' runs the lanes from `lane` on, `stride` apart.
 template <class Index>
-void SliceWriter::place_columns(std::span<const int32_t> columns, int run, int32_t base, int32_t lane, int32_t stride,
-                                Index* indices) {
+void SliceWriter::place_columns(std::span<const int32_t> columns, Indexing indexing, int32_t base, int32_t lane,
+                                int32_t stride, Index* indices) {
   if (place_.size() < columns.size()) place_.resize(columns.size());
-  if (run == 1) {
+  const int run = run_of(indexing);
+  const int depth = depth_of(indexing);
+  if (run * depth == 1) {
     for (size_t k = 0; k < columns.size(); ++k, lane += stride)
       indices[place_[k] = lane] = static_cast<Index>(columns[k] - base);
     return;
   }
   size_t k = 0;
-  for_each_run(columns, run, allowed_.end, [&](int32_t first) {
+  for_each_run(columns, run * depth, allowed_.end, [&](int32_t first) {
     indices[lane / run] = static_cast<Index>(first - base);
-    for (; k < columns.size() && columns[k] - first < run; ++k) place_[k] = lane + (columns[k] - first);
+    const int32_t place = lane + lane / kLanes * kLanes * (depth - 1);
+    for (; k < columns.size() && columns[k] - first < run * depth; ++k)
+      place_[k] = place + (columns[k] - first) * (depth > 1 ? kLanes : 1);
     lane += stride;
   });
 }

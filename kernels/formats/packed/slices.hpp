@@ -27,7 +27,7 @@ class SliceWriter {
  private:
   void write_slice(const PlannedSlice& slice, std::span<const Row> rows, bool mirrored);
   template <class Index>
-  void place_columns(std::span<const int32_t> columns, int run, int32_t base, int32_t lane, int32_t stride,
+  void place_columns(std::span<const int32_t> columns, Indexing indexing, int32_t base, int32_t lane, int32_t stride,
                      Index* indices);
   void write_slots(Window& window);
 

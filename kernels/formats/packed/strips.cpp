@@ -29,7 +29,8 @@ StripWriter::StripWriter(const CsrView& a, Range part, int least_fill, bool mirr
     known_values_.resize(memory);
     store.values = Buffer<double>((a.start[part.end] - a.start[part.begin]) / least_fill * kLanes);
   }
-  if (from_memory) store.lookahead = mirror ? mirror_->lookahead() : StripLookahead{6144, 0, 8 * kLanes};
+  if (from_memory)
+    store.lookahead = mirror ? mirror_->lookahead() : StripLookahead{6144, 0, vector_bytes(Coding::full)};
 }
 
 void StripWriter::finish() { store_.values.truncate(used_values_); }

@@ -139,7 +139,7 @@ template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
       const auto add = [&](int64_t k, typename Shape::Piece* to) {
         if constexpr (kAheadOfEach) {
           const double* later = x + index[k + kAhead / Shape::kLines] * ldx;
-          options.into_l1 ? shape.template prefetch<1>(later) : shape.prefetch(later);
+          with_level(options.into_l1, [&]<int kLevel>() { shape.template prefetch<kLevel>(later); });
         }
         const double* from = x + index[k] * ldx;
         unrolled<kSums>(
