@@ -26,6 +26,11 @@ endif
 
 # A testbed has to run the instructions that it names, so the compiler may not vectorise kernels on its own.
 as_written = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize', '-falign-loops=32']
+# g++ leaves some lambdas of a flattened kernel to its budget for the whole file. One that stays a call keeps the sums in
+# memory, at a quarter of the speed.
+if cxx.get_id() == 'gcc'
+  as_written += '--param=inline-unit-growth=1000'
+endif
 isa_arguments = []
 foreach isa : instruction_sets
   isa_arguments += [[isa[0], isa[1] + as_written + ['-DSPMVLAB_ISA=' + isa[0], '-DSPMVLAB_ISA_' + isa[0]]]]

@@ -124,8 +124,6 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(shared + ",order=bfs");
   } else if (features.reloads > 0.5) {
     list.push_back({Spec::parse("stripes"), 0, 0});
-    // Some CPUs have as many miss buffers at the first level as at the second.
-    add(",prefetch=all,into=l1");
     add(",prefetch=all");
     add(",prefetch=new");
   } else {
@@ -158,8 +156,11 @@ std::vector<Candidate> shortlist(const CsrView& a, const Features& features, con
 std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, const Features& features,
                                                              const Target& target, const Spec& best) {
   std::vector<std::pair<std::string, std::string>> changes;
-  if (!best.has("from") || target.vectors > 1) return changes;
+  if (!best.has("from")) return changes;
   const bool from_memory = best.text("from") == "memory";
+  // Some CPUs have as many miss buffers at the first level as at the second.
+  if (from_memory && best.text("into") == "l2") changes.emplace_back("into", "l1");
+  if (target.vectors > 1) return changes;
   // Near the size of the last cache, only timing can tell where the encoded matrix will be read from.
   const double cached = static_cast<double>(target.last_cache_bytes) * (features.few_values ? 8 : 2);
   if (footprint_bytes(a) > 2 * kSecondLevelBytes * target.parts && footprint_bytes(a) < cached)
@@ -169,7 +170,6 @@ std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, c
   if (target.isa != Isa::portable && best.name == "packed" && best.text("triangles") == "both" &&
       features.in_like_rows < 0.4)
     changes.emplace_back("load", "gather");
-  if (from_memory && best.text("into") == "l2") changes.emplace_back("into", "l1");
   if (from_memory) return changes;
   if (best.name == "diagonals")
     changes.insert(changes.end(), {{"fill", features.on_diagonals > 0.85 ? "1" : "2"}, {"fill", "6"}});

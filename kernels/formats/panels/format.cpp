@@ -234,7 +234,7 @@ Variant panels_variant() {
            {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
            {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
            {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
-           {"into", "the cache that prefetch=all fills", "l2", {"l1", "l2"}},
+           {"into", "the cache into which the matrix and x are prefetched", "l2", {"l1", "l2"}},
            {"sort", "rows of a window by length; no: neighbours stay together, and share x", "yes", {"yes", "no"}},
            {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
            {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},

@@ -13,7 +13,11 @@ constexpr int kRowsAhead = 16;
 class Prefetcher {
  public:
   Prefetcher(const Section& a, Options options)
-      : wanted_(a.wanted), wanted_count_(a.wanted_count), groups_(a.groups), bundles_(options.bundles) {
+      : wanted_(a.wanted),
+        wanted_count_(a.wanted_count),
+        groups_(a.groups),
+        bundles_(options.bundles),
+        into_l1_(options.into_l1) {
     if (options.from_memory) indices_ = a.indices;
     // Groups with values of their own have so many that they prefetch them as they go.
     if (options.from_memory && (a.code != nullptr || a.group_rows == 1)) values_ = a.values;
@@ -27,28 +31,36 @@ class Prefetcher {
     if (group % kTurnGroups == 0) {
       advance(indices_);
       advance(values_);
-      if (wanted_count_ > 0) prefetch(wanted_, kLookaheadBytes);
+      if (wanted_count_ > 0) ahead_of(wanted_);
     }
     if (group % kGroups != 0) return;
     for (owed_ += std::min<int64_t>(kGroups, groups_ - group) * wanted_count_; owed_ >= groups_; owed_ -= groups_) {
       const double* row = x + *wanted_++ * ldx;
-      bundles_ ? prefetch_bundle(shape, row, ldx) : shape.prefetch(row);
+      with_level(into_l1_, [&]<int kLevel>() {
+        bundles_ ? prefetch_bundle<kLevel>(shape, row, ldx) : shape.template prefetch<kLevel>(row);
+      });
     }
   }
 
+  /// For a place in one of the matrix's streams.
+  void ahead_of(const void* place) const {
+    with_level(into_l1_, [&]<int kLevel>() { prefetch<kLevel>(place, kLookaheadBytes); });
+  }
+
  private:
-  static void advance(Lookahead& ahead) {
-    for (int64_t byte = 0; byte < ahead.step; byte += 64) prefetch(ahead.from, kLookaheadBytes + byte);
+  void advance(Lookahead& ahead) const {
+    for (int64_t byte = 0; byte < ahead.step; byte += 64) ahead_of(static_cast<const char*>(ahead.from) + byte);
     ahead.from = static_cast<const char*>(ahead.from) + ahead.step;
   }
 
-  template <class Shape>
+  template <int kLevel, class Shape>
   static void prefetch_bundle(Shape shape, const double* x, int64_t ldx) {
-    if (Shape::kWords > 4 || ldx > 4) return unrolled<kBundleRows>([&](int r) { shape.prefetch(x + r * ldx); });
+    if (Shape::kWords > 4 || ldx > 4)
+      return unrolled<kBundleRows>([&](int r) { shape.template prefetch<kLevel>(x + r * ldx); });
     // Rows share their lines.
-    prefetch(x, 0);
-    prefetch(x + 2 * ldx, 0);
-    if (reinterpret_cast<uintptr_t>(x) % 64 != 0) prefetch(x + kBundleRows * ldx - 1, 0);
+    prefetch<kLevel>(x, 0);
+    prefetch<kLevel>(x + 2 * ldx, 0);
+    if (reinterpret_cast<uintptr_t>(x) % 64 != 0) prefetch<kLevel>(x + kBundleRows * ldx - 1, 0);
   }
 
   Lookahead indices_;
@@ -59,6 +71,7 @@ class Prefetcher {
   int64_t next_group_ = 0;
   int64_t owed_ = 0;  ///< wanted rows, times `groups_`
   bool bundles_;
+  bool into_l1_;
 };
 
 /// Puts the sums of a section's groups into Y.
@@ -147,7 +160,7 @@ template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
       };
       int64_t k = 0;
       for (; k + kSets <= run.length; k += kSets) {
-        if (kRows > 1) prefetch(val + k * kRows, kLookaheadBytes);
+        if (kRows > 1) prefetcher.ahead_of(val + k * kRows);
         unrolled<kSets>([&](int set) { add(k + set, sums[set]); });
       }
       if (kSets > 1 && k < run.length) add(k, sums[0]);
@@ -211,9 +224,9 @@ template <bool kCoded, int kStacked, class Shape>
         });
       };
       for (int64_t k = 0; k < run.length; ++k) {
-        if (!kCoded) prefetch(val + k * kRows, kLookaheadBytes);
+        if (!kCoded) prefetcher.ahead_of(val + k * kRows);
         if (kStacked == 1 && kSums + 3 * kRows < kRegisters && k + 2 < run.length && offset[k + 2] == offset[k] + 2) {
-          if (!kCoded) prefetch(val + (k + 2) * kRows, kLookaheadBytes);
+          if (!kCoded) prefetcher.ahead_of(val + (k + 2) * kRows);
           add_three(k);
           k += 2;
         } else {

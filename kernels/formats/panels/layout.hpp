@@ -55,7 +55,7 @@ struct Options {
   bool from_memory;
   bool bundles;
   bool prefetch_all;  ///< the row of X for every entry, where groups are single rows
-  bool into_l1;       ///< for that
+  bool into_l1;       ///< where A and X are prefetched
 };
 
 template <Isa>
