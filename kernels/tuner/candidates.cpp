@@ -117,7 +117,7 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
   const std::string base = from_memory ? "panels:from=memory" : "panels:from=cache";
   const bool wide = target.vectors >= 16;
   // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
-  const std::string shared = wide ? ",prefetch=new,sort=no" : ",prefetch=new";
+  const std::string shared = wide ? ",prefetch=new,sort=near" : ",prefetch=new";
   std::vector<Candidate> list;
   const auto add = [&](const std::string& changes) { list.push_back({Spec::parse(base + changes), 0, 0}); };
   if (features.mesh_like) {
@@ -131,7 +131,7 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(shared + ",pencil=2048");
     if (wide && stencil) add(shared + ",pencil=2048,shifts=no");
     // A patch that fits the second-level cache has more of a rim, which pays if the last cache is slow or crowded.
-    if (wide && features.in_like_rows < 0.2) add(shared + ",pencil=320,width=20,shifts=no");
+    if (wide && features.in_like_rows < 0.2) add(shared + ",pencil=256,width=16,shifts=no");
     add(",prefetch=new");
     // The CPU foresees by itself only what lies on diagonals.
     if (from_memory && !stencil) return list;

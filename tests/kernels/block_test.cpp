@@ -80,8 +80,8 @@ Csr grid() {
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
        {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,sort=no",
-        "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new", "stripes",
-        "stripes:rows=7", "csr-scalar", "bins"})
+        "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new,sort=near",
+        "stripes", "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
 }
 

@@ -26,6 +26,11 @@ struct LastUse {
 
 int64_t turns_of(const Section& section) { return ceil_div(section.groups, kTurnGroups); }
 
+Sorting sorting_of(const std::string& choice) {
+  if (choice == "yes") return Sorting::window;
+  return choice == "near" ? Sorting::near : Sorting::none;
+}
+
 class PanelPart final : public Part {
  public:
   PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, const Target& target)
@@ -34,7 +39,7 @@ class PanelPart final : public Part {
         options_{spec.text("from") == "memory", spec.text("order") == "natural" && target.vectors < kLanes,
                  spec.text("prefetch") == "all", spec.text("into") == "l1"},
         short_values_(spec.text("values") == "short"),
-        by_length_(spec.text("sort") == "yes"),
+        sorting_(sorting_of(spec.text("sort"))),
         leaps_(spec.text("order") == "bfs" || spec.integer("pencil") > 0),
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
@@ -96,7 +101,7 @@ class PanelPart final : public Part {
   void write_window(const CsrView& a, std::vector<Group> groups) {
     const size_t first_new = sections_.size();
     wanted_.clear();
-    for (const std::span<const Group> alike : sort_into_sections(groups, by_length_)) {
+    for (const std::span<const Group> alike : sort_into_sections(groups, sorting_)) {
       Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
       const int64_t indices_before = indices_.bytes();
       const int64_t values_before = values_.bytes();
@@ -191,7 +196,7 @@ class PanelPart final : public Part {
   int64_t rows_;
   Options options_;
   bool short_values_;
-  bool by_length_;
+  Sorting sorting_;
   bool leaps_;  ///< whether the rows come in another order than their own
   std::vector<LastUse> recent_;
   std::vector<int32_t> wanted_;
@@ -235,7 +240,10 @@ Variant panels_variant() {
            {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
            {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
            {"into", "the cache into which the matrix and x are prefetched", "l2", {"l1", "l2"}},
-           {"sort", "rows of a window by length; no: neighbours stay together, and share x", "yes", {"yes", "no"}},
+           {"sort",
+            "rows of a window by length; near or no: neighbours stay together, and share x",
+            "yes",
+            {"yes", "near", "no"}},
            {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
            {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
           panels::build};

@@ -8,6 +8,8 @@ namespace spmvlab::panels {
 namespace {
 
 constexpr int64_t kWindowEntries = 1 << 14;
+/// What so many rows use of a wide X still fits the first-level cache.
+constexpr int64_t kNearRows = 32;
 
 /// How many of `rows`, from the first, follow each other with columns that grow by `shift`.
 int32_t like_rows(const CsrView& a, std::span<const int32_t> rows, int32_t shift) {
@@ -38,7 +40,7 @@ std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, 
   return groups;
 }
 
-std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length) {
+std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, Sorting sorting) {
   const auto kind = [](const Group& group) { return group.shifted ? 0 : group.rows; };
   std::ranges::stable_sort(groups, {}, kind);
   std::vector<std::span<const Group>> sections;
@@ -47,7 +49,12 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
     // Sorting spares mispredicted loops, and costs the order in which Y is written.
     int64_t changes = 0;
     for (auto group = first + 1; group != end; ++group) changes += group->length != group[-1].length;
-    if (by_length && 6 * changes > end - first) std::ranges::stable_sort(first, end, {}, &Group::length);
+    const bool sorts = sorting == Sorting::window || (sorting == Sorting::near && kind(*first) == 1);
+    const int64_t together = sorting == Sorting::near ? kNearRows : end - first;
+    for (auto from = first; sorts && 6 * changes > end - first && from != end;) {
+      const auto to = from + std::min(together, end - from);
+      from = std::ranges::stable_sort(from, to, {}, &Group::length);
+    }
     sections.emplace_back(first, end);
     first = end;
   }

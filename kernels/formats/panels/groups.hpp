@@ -20,8 +20,14 @@ struct Group {
 /// The groups of a window that starts at `rows[next]`. Moves `next` past it. Only with `shifts` are any shifted.
 std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts);
 
+enum class Sorting {
+  window,
+  near,  ///< single rows, among a few neighbours
+  none
+};
+
 /// Brings groups of one kind together, and may sort them by length if that varies.
-std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, bool by_length);
+std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& groups, Sorting sorting);
 
 /// `columns` and `codes` come with one for each column of each group, or with no codes, and are left as the runs store
 /// them.
