@@ -128,13 +128,16 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(",prefetch=new");
   } else {
     const bool stencil = features.on_diagonals >= 0.5 && features.in_like_rows < 0.2;
+    // A patch that fits the second-level cache has more of a rim, which pays if the last cache is slow or crowded.
+    // Blocks are not cut at a width of 24, and short rows do best if what they prefetch fits the first level.
+    if (wide && features.in_like_rows >= 0.2) add(shared + ",pencil=288,width=24");
+    if (wide && features.in_like_rows < 0.2)
+      add(shared + ",pencil=256,width=16,shifts=no" + (features.mean_row < 10 ? ",window=128" : ""));
     add(shared + ",pencil=2048");
     if (wide && stencil) add(shared + ",pencil=2048,shifts=no");
-    // A patch that fits the second-level cache has more of a rim, which pays if the last cache is slow or crowded.
-    if (wide && features.in_like_rows < 0.2) add(shared + ",pencil=256,width=16,shifts=no");
     add(",prefetch=new");
-    // The CPU foresees by itself only what lies on diagonals.
-    if (from_memory && !stencil) return list;
+    // The CPU foresees by itself only what lies on diagonals, and not enough of a wide X.
+    if (from_memory && (wide || !stencil)) return list;
     add(",pencil=2048");
     add("");
   }

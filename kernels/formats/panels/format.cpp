@@ -44,8 +44,9 @@ class PanelPart final : public Part {
         recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
+    const size_t most = spec.integer("window");
     const bool shifts = spec.text("shifts") == "yes";
-    for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next, shifts));
+    for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next, most, shifts));
     recent_ = std::vector<LastUse>();
   }
 
@@ -227,26 +228,28 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
 namespace spmvlab {
 
 Variant panels_variant() {
-  return {"panels",
-          "groups of rows whose sums stay in registers, for several vectors at once",
-          {{"order", "bfs: take a square matrix's rows in clusters of neighbours", "natural", {"natural", "bfs"}},
-           {"pencil",
-            "else the rows of each plane of a grid to take before the next plane's; 0 for all",
-            "0",
-            {},
-            0,
-            kMaxDimension},
-           {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
-           {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
-           {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
-           {"into", "the cache into which the matrix and x are prefetched", "l2", {"l1", "l2"}},
-           {"sort",
-            "rows of a window by length; near or no: neighbours stay together, and share x",
-            "yes",
-            {"yes", "near", "no"}},
-           {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
-           {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
-          panels::build};
+  return {
+      "panels",
+      "groups of rows whose sums stay in registers, for several vectors at once",
+      {{"order", "bfs: take a square matrix's rows in clusters of neighbours", "natural", {"natural", "bfs"}},
+       {"pencil",
+        "else the rows of each plane of a grid to take before the next plane's; 0 for all",
+        "0",
+        {},
+        0,
+        kMaxDimension},
+       {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
+       {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
+       {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
+       {"into", "the cache into which the matrix and x are prefetched", "l2", {"l1", "l2"}},
+       {"window", "rows that are sorted together, and for which x is prefetched", "256", {}, 1, panels::kWindowRows},
+       {"sort",
+        "rows of a window by length; near or no: neighbours stay together, and share x",
+        "yes",
+        {"yes", "near", "no"}},
+       {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
+       {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
+      panels::build};
 }
 
 }  // namespace spmvlab

@@ -25,9 +25,10 @@ int32_t like_rows(const CsrView& a, std::span<const int32_t> rows, int32_t shift
 
 }  // namespace
 
-std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts) {
+std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, size_t most,
+                               bool shifts) {
   std::vector<Group> groups;
-  const size_t end = std::min(next + kWindowRows, rows.size());
+  const size_t end = std::min(next + most, rows.size());
   for (int64_t entries = 0; next < end && entries < kWindowEntries; next += groups.back().rows) {
     const auto left = rows.subspan(next);
     prefetch_rows(a, left.data(), std::ssize(left), true);

@@ -17,8 +17,9 @@ struct Group {
   bool shifted;
 };
 
-/// The groups of a window that starts at `rows[next]`. Moves `next` past it. Only with `shifts` are any shifted.
-std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, bool shifts);
+/// The groups of a window that starts at `rows[next]`, and ends with the group that reaches `most` rows. Moves `next`
+/// past it. Only with `shifts` are any shifted.
+std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, size_t most, bool shifts);
 
 enum class Sorting {
   window,

@@ -151,7 +151,7 @@ template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
       typename Shape::Piece sums[kSets][kSums] = {};
       const auto add = [&](int64_t k, typename Shape::Piece* to) {
         if constexpr (kAheadOfEach) {
-          const double* later = x + index[k + kAhead / Shape::kLines] * ldx;
+          const double* later = x + index[k + kAhead / std::min(Shape::kLines, 3)] * ldx;
           with_level(options.into_l1, [&]<int kLevel>() { shape.template prefetch<kLevel>(later); });
         }
         const double* from = x + index[k] * ldx;

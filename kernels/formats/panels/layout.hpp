@@ -9,7 +9,7 @@
 namespace spmvlab::panels {
 
 constexpr int kMostGroupRows = 4;
-constexpr int kWindowRows = 256;
+constexpr int kWindowRows = 256;  ///< at most
 /// How many entries ahead rows of X are prefetched, at most. Columns are padded by as many.
 constexpr int kAhead = 192;
 
