@@ -11,7 +11,7 @@ formats = {
   'jds': ['format'],
   'msr': ['format'],
   'packed': ['entries', 'format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
-  'panels': ['format', 'groups', 'pencils'],
+  'panels': ['announcer', 'format', 'groups', 'pencils'],
   'sell': ['format'],
   'skyline': ['format'],
   'stripes': ['format'],

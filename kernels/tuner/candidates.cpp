@@ -119,7 +119,8 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
   // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
   const std::string shared = wide ? ",prefetch=new,sort=near" : ",prefetch=new";
   std::vector<Candidate> list;
-  const auto add = [&](const std::string& changes) { list.push_back({Spec::parse(base + changes), 0, 0}); };
+  double lead = kLeastLead;
+  const auto add = [&](const std::string& changes) { list.push_back({Spec::parse(base + changes), 0, 0, lead}); };
   if (features.mesh_like) {
     add(shared + ",order=bfs");
   } else if (features.reloads > 0.5) {
@@ -133,6 +134,8 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     if (wide && features.in_like_rows >= 0.2) add(shared + ",pencil=288,width=24");
     if (wide && features.in_like_rows < 0.2)
       add(shared + ",pencil=256,width=16,shifts=no" + (features.mean_row < 10 ? ",window=128" : ""));
+    // The patch also gains most when bandwidth rises, as a guest's does from one second to the next, so it wins ties.
+    if (wide) lead = 0.1;
     add(shared + ",pencil=2048");
     if (wide && stencil) add(shared + ",pencil=2048,shifts=no");
     add(",prefetch=new");

@@ -8,10 +8,13 @@
 
 namespace spmvlab {
 
+constexpr double kLeastLead = 0.01;
+
 struct Candidate {
   Spec spec;
-  double cycles;  ///< for an entry, roughly; it only ranks the candidates
-  double bytes;   ///< that it will hold for an entry
+  double cycles;             ///< for an entry, roughly; it only ranks the candidates
+  double bytes;              ///< that it will hold for an entry
+  double lead = kLeastLead;  ///< the share of the best time so far that it must save
 };
 
 /// The most promising first.

@@ -45,7 +45,7 @@ class Contest {
   double best_bytes() const { return best_.bytes; }
 
   /// `bytes` is about what the challenger will hold.
-  void challenge(const Spec& spec, double bytes) {
+  void challenge(const Spec& spec, double bytes, double lead = kLeastLead) {
     const double room =
         std::max(kMostMemory * csr_bytes(a_), kAlwaysAllowedBytes) - 8 * static_cast<double>(a_.rows + a_.cols);
     const bool crowded = target_.vectors == 1 && best_.bytes + bytes > room;
@@ -63,7 +63,7 @@ class Contest {
         best_.seconds = fastest_of(*best_.prepared.op, 2);
         next.seconds = std::min(next.seconds, fastest_of(*next.prepared.op, 1));
       }
-      if (next.seconds < 0.99 * best_.seconds) best_ = std::move(next);
+      if (next.seconds < (1 - lead) * best_.seconds) best_ = std::move(next);
       ++timed_;
     } catch (const Unsuitable&) {
       ++declined_;  // the samples promised more than the matrix holds
@@ -145,7 +145,7 @@ Prepared tune(const CsrView& a, const Spec& spec, const Target& target) {
   Contest contest(a, target, calls);
   const Features features(a);
   for (const Candidate& candidate : shortlist(a, features, target))
-    contest.challenge(candidate.spec, candidate.bytes * static_cast<double>(a.nnz()));
+    contest.challenge(candidate.spec, candidate.bytes * static_cast<double>(a.nnz()), candidate.lead);
   for (const auto& [key, value] : refinements(a, features, target, Spec::parse(contest.best_spec())))
     contest.challenge(Spec::parse(contest.best_spec()).set(key, value), contest.best_bytes());
   return contest.winner(features.describe());

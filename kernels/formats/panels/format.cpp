@@ -5,6 +5,7 @@
 #include "kernels/core/error.hpp"
 #include "kernels/core/parts.hpp"
 #include "kernels/core/structure.hpp"
+#include "kernels/formats/panels/announcer.hpp"
 #include "kernels/formats/panels/groups.hpp"
 #include "kernels/formats/panels/panels.hpp"
 #include "kernels/formats/panels/pencils.hpp"
@@ -13,16 +14,8 @@
 namespace spmvlab::panels {
 namespace {
 
-/// A row of X is taken to stay in cache for this many windows.
-constexpr int32_t kRecentWindows = 10;
 /// With their neighbours, and 32 vectors, these fit a second-level cache.
 constexpr int64_t kClusterRows = 1000;
-constexpr uint32_t kRememberedColumns = 1 << 16;
-
-struct LastUse {
-  int32_t column = -1;
-  int32_t window = 0;
-};
 
 int64_t turns_of(const Section& section) { return ceil_div(section.groups, kTurnGroups); }
 
@@ -40,14 +33,14 @@ class PanelPart final : public Part {
                  spec.text("prefetch") == "all", spec.text("into") == "l1"},
         short_values_(spec.text("values") == "short"),
         sorting_(sorting_of(spec.text("sort"))),
-        leaps_(spec.text("order") == "bfs" || spec.integer("pencil") > 0),
-        recent_(spec.text("prefetch") == "new" ? kRememberedColumns : 0),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
     const size_t most = spec.integer("window");
     const bool shifts = spec.text("shifts") == "yes";
-    for (size_t next = 0; next < rows.size(); ++windows_) write_window(a, take_window(a, rows, next, most, shifts));
-    recent_ = std::vector<LastUse>();
+    if (spec.text("prefetch") == "new")
+      announcer_.emplace(options_.bundles, spec.text("order") == "bfs" || spec.integer("pencil") > 0);
+    for (size_t next = 0; next < rows.size();) write_window(a, take_window(a, rows, next, most, shifts));
+    announcer_.reset();
   }
 
   void run(const Call& call) const override {
@@ -101,7 +94,6 @@ class PanelPart final : public Part {
 
   void write_window(const CsrView& a, std::vector<Group> groups) {
     const size_t first_new = sections_.size();
-    wanted_.clear();
     for (const std::span<const Group> alike : sort_into_sections(groups, sorting_)) {
       Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
       const int64_t indices_before = indices_.bytes();
@@ -111,7 +103,8 @@ class PanelPart final : public Part {
       section.values = {section.val, ceil_div(values_.bytes() - values_before, turns_of(section))};
       sections_.push_back(section);
     }
-    announce(std::span(sections_).subspan(last_window_, first_new - last_window_));
+    if (announcer_)
+      announcer_->announce(std::span(sections_).subspan(last_window_, first_new - last_window_), indices_);
     last_window_ = first_new;
   }
 
@@ -130,8 +123,8 @@ class PanelPart final : public Part {
         for (int64_t k = 0; k < length; ++k) values[(at + k) * size + r] = a.val[a.start[row + r] + k];
       at += length;
     }
-    for (int64_t k = 0; !recent_.empty() && k < count; ++k)
-      for (int32_t r = 0; r < (section.shifted ? section.group_rows : 1); ++r) note_use(columns[k] + r);
+    for (int64_t k = 0; announcer_ && k < count; ++k)
+      for (int32_t r = 0; r < (section.shifted ? section.group_rows : 1); ++r) announcer_->note_use(columns[k] + r);
     for (int64_t at = 0; const Group& group : groups)
       for (const int64_t end = at + group.length; at < end && (near || section.shifted); ++at) columns[at] -= group.row;
 
@@ -150,27 +143,6 @@ class PanelPart final : public Part {
     section.col = indices_.copy(columns);
     if (padded && last_padding_ != nullptr) std::copy_n(columns.begin(), kAhead, last_padding_);
     if (padded) last_padding_ = const_cast<int32_t*>(section.col) + count;
-  }
-
-  void note_use(int32_t column) {
-    const int32_t unit = options_.bundles ? kBundleRows : 1;
-    column -= column % unit;
-    const LastUse last = std::exchange(recent_[column / unit % kRememberedColumns], {column, windows_});
-    if (last.column != column || windows_ - last.window > kRecentWindows) wanted_.push_back(column);
-  }
-
-  /// Has the window `before` prefetch, evenly, the rows of X that this one is the first in a while to use.
-  void announce(std::span<Section> before) {
-    int64_t rows = 0;
-    for (const Section& section : before) rows += section.groups * section.group_rows;
-    if (rows == 0 || wanted_.empty()) return;
-    if (leaps_) std::ranges::sort(wanted_);
-    const int32_t* all = indices_.copy(wanted_);
-    for (int64_t done = 0; Section & section : before) {
-      section.wanted = all + std::ssize(wanted_) * done / rows;
-      done += int64_t{section.groups} * section.group_rows;
-      section.wanted_count = static_cast<int32_t>(all + std::ssize(wanted_) * done / rows - section.wanted);
-    }
   }
 
   /// Stores them, or else their table; then it returns a code for each column of each group.
@@ -198,11 +170,8 @@ class PanelPart final : public Part {
   Options options_;
   bool short_values_;
   Sorting sorting_;
-  bool leaps_;  ///< whether the rows come in another order than their own
-  std::vector<LastUse> recent_;
-  std::vector<int32_t> wanted_;
-  int32_t windows_ = 0;
-  size_t last_window_ = 0;  ///< its first section
+  std::optional<Announcer> announcer_;  ///< while it is built
+  size_t last_window_ = 0;              ///< its first section
   int32_t* last_padding_ = nullptr;
   Arena indices_;
   Arena values_;

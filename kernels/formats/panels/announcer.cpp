@@ -1,0 +1,40 @@
+#include "kernels/formats/panels/announcer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace spmvlab::panels {
+namespace {
+
+/// A row of X is taken to stay in cache for this many windows.
+constexpr int32_t kRecentWindows = 10;
+constexpr uint32_t kRememberedColumns = 1 << 16;
+
+}  // namespace
+
+Announcer::Announcer(bool bundles, bool sorts)
+    : unit_(bundles ? kBundleRows : 1), sorts_(sorts), recent_(kRememberedColumns) {}
+
+void Announcer::note_use(int32_t column) {
+  const int32_t place = unit_ == 1 ? column : column / kBundleRows;
+  const LastUse last = std::exchange(recent_[place % kRememberedColumns], {place, window_});
+  if (last.column != place || window_ - last.window > kRecentWindows) wanted_.push_back(place * unit_);
+}
+
+void Announcer::announce(std::span<Section> before, Arena& indices) {
+  int64_t rows = 0;
+  for (const Section& section : before) rows += int64_t{section.groups} * section.group_rows;
+  if (rows > 0 && !wanted_.empty()) {
+    if (sorts_) std::ranges::sort(wanted_);
+    const int32_t* all = indices.copy(wanted_);
+    for (int64_t done = 0; Section & section : before) {
+      section.wanted = all + std::ssize(wanted_) * done / rows;
+      done += int64_t{section.groups} * section.group_rows;
+      section.wanted_count = static_cast<int32_t>(all + std::ssize(wanted_) * done / rows - section.wanted);
+    }
+  }
+  wanted_.clear();
+  ++window_;
+}
+
+}  // namespace spmvlab::panels
