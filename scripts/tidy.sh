@@ -16,6 +16,6 @@ if (($# > 0)); then printf '%s\n' "$@"; else git ls-files '*.cpp' '*.c'; fi |
     if grep -q -F "/$file\"" "$build/compile_commands.json"; then echo "$file"; fi
   done |
   xargs -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p "$build" --extra-arg="-isystem$include" \
-    --extra-arg=-Wno-deprecated-declarations \
+    --extra-arg=-Wno-deprecated-declarations --extra-arg=-Wno-unused-command-line-argument \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
   { grep -v -e ' warnings\? generated' -e 'Processing file' || true; }
