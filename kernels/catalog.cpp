@@ -56,6 +56,7 @@ Prepared Kernel::prepare(const CsrView& a, Target target) const {
   if (const auto reason = why_unavailable(*variant, target.isa)) throw Unsuitable(*reason);
   target.isa = std::min(target.isa, variant->best_isa);
   Prepared prepared = variant->build(a, spec, target);
+  if (has_fetching(spec)) prepared.op->set_fetching(Fetching(spec));
   if (prepared.spec.empty()) prepared.spec = spec.str();
   return prepared;
 }

@@ -1,7 +1,7 @@
 # A format is a folder, listed here with the files that build it. Its kernel.cpp, if it has one, is compiled once for
 # each instruction set.
 formats = {
-  'bcsr': ['format', 'grid'],
+  'bcsr': ['format', 'grid', 'mirrored'],
   'bins': ['format', 'tiles'],
   'coo': ['format'],
   'csc': ['format'],
@@ -59,8 +59,8 @@ endforeach
 kernels_library = static_library('kernels',
   format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/block.cpp', 'core/breadth_first.cpp',
-  'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/isa.cpp', 'core/parts.cpp', 'core/reference.cpp',
-  'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp', 'core/value_coding.cpp',
+  'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/fetching.cpp', 'core/isa.cpp', 'core/parts.cpp',
+  'core/reference.cpp', 'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp', 'core/value_coding.cpp',
   'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/core/buffer.hpp"
+#include "kernels/core/fetching.hpp"
 #include "kernels/core/product.hpp"
 #include "kernels/core/trace.hpp"
 
@@ -56,6 +57,8 @@ class Operator {
   virtual StageTraces trace(const Trace& /*blank*/) const { return {}; }
   /// For the owner, who may overwrite the values while nobody multiplies.
   virtual ValueArrays value_arrays() { return std::nullopt; }
+  /// For the owner too.
+  virtual void set_fetching(const Fetching&) {}
 };
 
 /// An operator, with the spec that builds it again.

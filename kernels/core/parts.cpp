@@ -27,7 +27,7 @@ class StagedOperator final : public Operator {
 
   void multiply_panel(const Product& product, const Panel& panel, Workspace& workspace,
                       const Poll& poll) const override {
-    const Call call{product, workspace.reserve(scratch_words_), poll ? &poll : nullptr, panel};
+    const Call call{product, workspace.reserve(scratch_words_), poll ? &poll : nullptr, panel, fetching_};
     if (!threaded_) {
       run_share(call, 0, 1);
       return;
@@ -64,6 +64,8 @@ class StagedOperator final : public Operator {
     return all;
   }
 
+  void set_fetching(const Fetching& fetching) override { fetching_ = fetching; }
+
   bool list_entries(const EntryVisitor& visit) const override {
     return for_all_parts([&](const Part& part) { return part.list_entries(visit); });
   }
@@ -91,6 +93,7 @@ class StagedOperator final : public Operator {
   bool threaded_;
   bool takes_panels_;
   Traffic traffic_;
+  Fetching fetching_;
 };
 
 class FunctionPart final : public Part {

@@ -18,6 +18,7 @@ struct Call {
   double* scratch = nullptr;
   const Poll* polling = nullptr;
   Panel panel = {};  ///< of one vector, unless the part takes panels
+  Fetching fetching = {};
 
   void poll() const {
     if (polling != nullptr) (*polling)();

@@ -20,6 +20,37 @@ template <int kSize>
   }
 }
 
+/// The same, for a piece with several uses, at each of which the compiler would load it again.
+template <int kSize>
+[[gnu::always_inline]] inline auto load_once(const double* from) {
+  auto piece = load_piece<kSize>(from);
+#ifdef __x86_64__
+  asm("" : "+v"(piece));
+#endif
+  return piece;
+}
+
+/// The vector of `lane_value(lane)`, from `lane` on.
+template <int kSize, class Value>
+[[gnu::always_inline]] inline auto piece_of(const Value& lane_value, int lane) {
+  if constexpr (kSize == 1) {
+    return lane_value(lane);
+  } else {
+    return join(piece_of<kSize / 2>(lane_value, lane), piece_of<kSize / 2>(lane_value, lane + kSize / 2));
+  }
+}
+
+/// `a` with 0 past its first kCount lanes.
+template <int kCount, class Piece>
+[[gnu::always_inline]] inline Piece first_lanes(Piece a) {
+  if constexpr (kCount == kLanesOf<Piece>) {
+    return a;
+  } else {
+    const Piece lanes = piece_of<kLanesOf<Piece>>([](int lane) { return 1.0 * lane; }, 0);
+    return lanes < kCount ? a : Piece{};
+  }
+}
+
 /// Lanes from `lane` on of the vector whose run r is at x + index[r].
 template <int kRun, int kSize = kWidth, class Indices>
 [[gnu::always_inline]] inline auto assemble_runs(const double* x, const Indices& index, int lane) {
@@ -79,6 +110,18 @@ template <class Piece>
   store_piece(to, a + load_piece<kLanesOf<Piece>>(to));
 }
 
+/// Adds `factor` times the first kCount lanes of `a`, and touches nothing past them.
+template <int kCount, class Piece>
+[[gnu::always_inline]] inline void add_first(double* to, double factor, Piece a) {
+  constexpr int kHalf = kLanesOf<Piece> / 2;
+  if constexpr (kCount == kLanesOf<Piece>) {
+    add_to(to, factor * a);
+  } else {
+    add_first<(kCount < kHalf ? kCount : kHalf)>(to, factor, half(a, 0));
+    if constexpr (kCount > kHalf) add_first<kCount - kHalf>(to + kHalf, factor, half(a, 1));
+  }
+}
+
 /// Adds `a` where `assemble_runs` would read it from, one run after another, so that they may be the same.
 template <int kRun, class Indices>
 [[gnu::always_inline]] inline void add_runs(double* y, const Indices& index, int lane, Reg a) {
@@ -112,12 +155,18 @@ template <class Indices>
   add_runs<1>(y + 2, index, lane, columns[2]);
 }
 
-template <class Piece>
+/// Of the first kCount lanes, or of all.
+template <int kCount = kLanes, class Piece>
 [[gnu::always_inline]] inline double sum(Piece a) {
-  if constexpr (kLanesOf<Piece> == 1) {
+  constexpr int kHalf = kLanesOf<Piece> / 2;
+  if constexpr (kHalf == 0) {
     return a;
-  } else {
+  } else if constexpr (kCount >= 2 * kHalf) {
     return sum(half(a, 0) + half(a, 1));
+  } else if constexpr (kCount > kHalf) {
+    return sum(half(a, 0)) + sum<kCount - kHalf>(half(a, 1));
+  } else {
+    return sum<kCount>(half(a, 0));
   }
 }
 

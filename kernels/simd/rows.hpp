@@ -6,9 +6,9 @@
 namespace spmvlab::SPMVLAB_ISA {
 
 /// `prefetch` for kCount consecutive lines.
-template <int kCount>
+template <int kCount, int kLevel = 2>
 [[gnu::always_inline]] inline void prefetch_each(const double* first, int64_t bytes_ahead) {
-  unrolled<kCount>([&](int k) { prefetch(first + k * kLanes, bytes_ahead); });
+  unrolled<kCount>([&](int k) { prefetch<kLevel>(first + k * kLanes, bytes_ahead); });
 }
 
 /// `finish_row` for a register of consecutive rows.

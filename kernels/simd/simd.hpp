@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "kernels/core/fetching.hpp"
 #include "kernels/core/product.hpp"
 #include "kernels/simd/lanes.hpp"
 
@@ -34,9 +35,6 @@ inline void keep(Reg& value) {
 #endif
 }
 
-/// How far ahead to prefetch a stream: the latency of memory times a core's bandwidth, about twice over.
-constexpr int kLookaheadBytes = 8 << 10;
-
 /// Asks for a line to come as far as a level of cache. The second leaves the first level's few miss buffers to x.
 template <int kLevel = 2>
 inline void prefetch(const void* address, int64_t bytes_ahead) {
@@ -44,7 +42,7 @@ inline void prefetch(const void* address, int64_t bytes_ahead) {
   asm volatile("");  // or g++ takes a function that only prefetches for useless, and deletes its calls
 }
 
-/// Calls `use.operator()<level>()`. CPUs differ in which level has the miss buffers to spare.
+/// Calls `use.operator()<level>()`.
 template <class Use>
 [[gnu::always_inline]] inline void with_level(bool first, const Use& use) {
   first ? use.template operator()<1>() : use.template operator()<2>();
@@ -67,6 +65,16 @@ template <class Body, int... kEach>
 template <int kCount, class Body>
 [[gnu::always_inline]] inline void unrolled(const Body& body) {
   call_each(body, std::make_integer_sequence<int, kCount>());
+}
+
+/// Prefetches for kLines cache lines of a stream, from the one that holds `place`.
+template <int kLines = 1>
+[[gnu::always_inline]] inline void prefetch_stream(Fetching how, const void* place) {
+  static_assert(kLines <= kMostLinesAtOnce);
+  const uint16_t* lead = how.leads + reinterpret_cast<uintptr_t>(place) / 64 % kLeadLines;
+  with_level(how.into_l1, [&]<int kLevel>() {
+    unrolled<kLines>([&](int k) { prefetch<kLevel>(place, 64 * k + 8 * opaque<int64_t>(lead[k])); });
+  });
 }
 
 }  // namespace spmvlab::SPMVLAB_ISA

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/simd/lanes.hpp"
+
 namespace spmvlab {
 namespace {
 
@@ -39,8 +41,13 @@ class Model {
   std::vector<Candidate> all() {
     const double mirror_bytes = 5.2 + 12 / row_;
     const double mirror_work = (kGatherCycles + kScatterCycles) / 2 / group_ + 0.2;
+    if (f_.block_bytes > 0 && footprint_bytes(a_) > kSecondLevelBytes) {
+      const double work = f_.block_bytes / 8 * kGatherCycles / group_;
+      if (f_.symmetric) rank(Spec::parse("bcsr:triangles=one"), 0.56 * f_.block_bytes, work, miss_);
+      if (from_memory_) rank(Spec::parse("bcsr"), f_.block_bytes, work, miss_);
+    }
     // CPUs differ in whether memory serves them one stream faster, or several.
-    for (const std::string streams : {"streams=rows", "streams=one,into=l1"}) {
+    for (const std::string streams : {"streams=rows", "streams=one"}) {
       add("packed:" + streams, slice_bytes_, kGatherCycles / group_, miss_);
       if (f_.symmetric) add("packed:triangles=one," + streams, mirror_bytes, mirror_work, miss_);
       if (!from_memory_ || group_ <= 2.5) break;
@@ -88,10 +95,16 @@ class Model {
       spec.set("sigma", "4096");
     } else if (spec.name == "packed") {
       spec.set("sigma", spec.has("triangles") ? "1024" : "256");
+    } else if (spec.has("triangles") && f_.on_diagonals > 0.95) {
+      spec.set("sigma", "512");
     }
     // In cache the waiting that these two remove is hard to foresee, so the plain encodings go first.
     if (!from_memory_ && (spec.has("bands") || spec.has("order"))) waiting = miss_;
     if (serial_) spec.set("threads", "one");
+    rank(spec, bytes, work, waiting);
+  }
+
+  void rank(const Spec& spec, double bytes, double work, double waiting) {
     const double vectors = 8 * static_cast<double>(a_.rows + a_.cols) / static_cast<double>(a_.nnz() + 1);
     const double streaming = (bytes + vectors) / (from_memory_ ? kMemoryBytesPerCycle : kCacheBytesPerCycle);
     list_.push_back({spec, std::max(streaming, work) + std::min(streaming, work) / 4 + waiting, bytes});
@@ -118,9 +131,11 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
   const bool wide = target.vectors >= 16;
   // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
   const std::string shared = wide ? ",prefetch=new,sort=near" : ",prefetch=new";
+  const std::string bundles = target.vectors < kLanes && !features.mesh_like ? ",bundles=yes" : "";
   std::vector<Candidate> list;
-  double lead = kLeastLead;
-  const auto add = [&](const std::string& changes) { list.push_back({Spec::parse(base + changes), 0, 0, lead}); };
+  const auto add = [&](const std::string& changes, double lead = kLeastLead) {
+    list.push_back({Spec::parse(base + bundles + changes), 0, 0, lead});
+  };
   if (features.mesh_like) {
     add(shared + ",order=bfs");
   } else if (features.reloads > 0.5) {
@@ -135,14 +150,14 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     if (wide && features.in_like_rows < 0.2)
       add(shared + ",pencil=256,width=16,shifts=no" + (features.mean_row < 10 ? ",window=128" : ""));
     // The patch also gains most when bandwidth rises, as a guest's does from one second to the next, so it wins ties.
-    if (wide) lead = 0.1;
-    add(shared + ",pencil=2048");
-    if (wide && stencil) add(shared + ",pencil=2048,shifts=no");
-    add(",prefetch=new");
+    const double lead = wide ? 0.1 : kLeastLead;
+    add(shared + ",pencil=2048", lead);
+    if (wide && stencil) add(shared + ",pencil=2048,shifts=no", lead);
+    add(",prefetch=new", lead);
     // The CPU foresees by itself only what lies on diagonals, and not enough of a wide X.
     if (from_memory && (wide || !stencil)) return list;
-    add(",pencil=2048");
-    add("");
+    add(",pencil=2048", lead);
+    add("", lead);
   }
   return list;
 }
@@ -162,11 +177,8 @@ std::vector<Candidate> shortlist(const CsrView& a, const Features& features, con
 std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, const Features& features,
                                                              const Target& target, const Spec& best) {
   std::vector<std::pair<std::string, std::string>> changes;
-  if (!best.has("from")) return changes;
+  if (!best.has("from") || target.vectors > 1) return changes;
   const bool from_memory = best.text("from") == "memory";
-  // Some CPUs have as many miss buffers at the first level as at the second.
-  if (from_memory && best.text("into") == "l2") changes.emplace_back("into", "l1");
-  if (target.vectors > 1) return changes;
   // Near the size of the last cache, only timing can tell where the encoded matrix will be read from.
   const double cached = static_cast<double>(target.last_cache_bytes) * (features.few_values ? 8 : 2);
   if (footprint_bytes(a) > 2 * kSecondLevelBytes * target.parts && footprint_bytes(a) < cached)

@@ -9,6 +9,7 @@
 #include "kernels/core/error.hpp"
 #include "kernels/core/hash.hpp"
 #include "kernels/core/structure.hpp"
+#include "kernels/formats/bcsr/grid.hpp"
 #include "kernels/simd/lanes.hpp"
 
 namespace spmvlab {
@@ -99,6 +100,8 @@ Features::Features(const CsrView& a) {
   mean_row = static_cast<double>(a.nnz()) / static_cast<double>(a.rows);
   sample_entries(a, *this);
   sample_windows(a, *this);
+  if (in_like_rows >= 0.3)
+    if (const BlockGrid grid = detect_grid(a, 0); grid.size > 1) block_bytes = bytes_an_entry(a, grid);
   mesh_like = a.rows == a.cols && scattered(*this) && grows_slowly(a, row_of(a, a.nnz() / 2));
 }
 

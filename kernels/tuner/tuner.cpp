@@ -20,6 +20,8 @@ constexpr double kMostProducts = 105;
 constexpr double kAlwaysAllowedSeconds = 0.03;
 constexpr double kSavedByEachCall = 0.4;
 constexpr double kProductsToEncode = 25;
+/// No way of prefetching makes up for taking this many times as long.
+constexpr double kHopeless = 1.5;
 /// Beyond the caller's arrays, as a multiple of them. Small matrices may take more, and so may blocks of vectors.
 constexpr double kMostMemory = 1.6;
 constexpr double kAlwaysAllowedBytes = 16 << 20;
@@ -35,7 +37,7 @@ class Contest {
     for_each_share(y_.size(), [&](Range share) { std::fill_n(y_.data() + share.begin, share.size(), 0); });
     // Copying the arrays would take a third of the budget, for an entrant that seldom wins.
     best_ = target.vectors > 1 ? build(Kernel::parse(plain_kernel(target)))
-                               : Entrant{{csr_scalar_in_place(a, target), plain_kernel(target)}, true};
+                               : Entrant{{csr_scalar_in_place(a, target), plain_kernel(target)}};
     plain_seconds_ = best_.seconds = fastest_of(*best_.prepared.op, 2);
     budget_ = calls == 0 ? std::max(kMostProducts * plain_seconds_, kAlwaysAllowedSeconds)
                          : std::min(kMostProducts, kSavedByEachCall * static_cast<double>(calls)) * plain_seconds_;
@@ -58,6 +60,7 @@ class Contest {
     try {
       Entrant next = build(Kernel::parse(spec.str()));
       next.seconds = fastest_of(*next.prepared.op, 3);
+      if (next.seconds < kHopeless * best_.seconds) choose_fetching(next);
       // The machine may have changed pace since the best was timed.
       if (best_.prepared.op && next.seconds > best_.seconds / 2 && next.seconds < 2 * best_.seconds) {
         best_.seconds = fastest_of(*best_.prepared.op, 2);
@@ -75,7 +78,9 @@ class Contest {
   }
 
   Prepared winner(const std::string& findings) {
-    if (!best_.prepared.op || best_.borrows) best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
+    // Plain CSR has only borrowed the caller's arrays.
+    if (!best_.prepared.op || best_spec() == plain_kernel(target_))
+      best_.prepared = Kernel::parse(best_spec()).prepare(a_, target_);
     char verdict[100];
     std::snprintf(verdict, sizeof verdict, "; the fastest of %d timed (%d declined), at %.1f times plain %s", timed_,
                   declined_, plain_seconds_ / best_.seconds, target_.vectors > 1 ? "panels" : "CSR");
@@ -86,7 +91,6 @@ class Contest {
  private:
   struct Entrant {
     Prepared prepared;
-    bool borrows = false;  ///< the caller's arrays
     double build_seconds = 0;
     double bytes = 0;
     double seconds = 0;
@@ -102,22 +106,43 @@ class Contest {
     return entrant;
   }
 
+  /// That takes no new build. The settings take turns, since the machine may change pace.
+  void choose_fetching(Entrant& entrant) {
+    const Spec own = Spec::parse(entrant.prepared.spec);
+    if (!has_fetching(own) || (own.has("from") && own.text("from") == "cache")) return;
+    const std::vector<Spec> specs = each_fetching(own);
+    std::vector<double> seconds(specs.size(), INFINITY);
+    for (size_t turn = 0; turn < 2 * specs.size(); ++turn) {
+      entrant.prepared.op->set_fetching(Fetching(specs[turn % specs.size()]));
+      double& least = seconds[turn % specs.size()];
+      least = std::min(least, sample(*entrant.prepared.op));
+    }
+    const auto fastest = std::ranges::min_element(seconds);
+    const Spec& chosen = specs[fastest - seconds.begin()];
+    entrant.prepared.op->set_fetching(Fetching(chosen));
+    entrant.prepared.spec = chosen.str();
+    entrant.seconds = std::min(entrant.seconds, *fastest);
+  }
+
   void drop_best() {
     best_.prepared.op.reset();
     workspace_ = {};
   }
 
-  /// The best of some samples, after one that warms the caches and trains the branch predictor.
-  double fastest_of(const Operator& op, int samples) {
+  double sample(const Operator& op) {
     constexpr int64_t kSampleEntries = 400'000;
     const int64_t repeats = std::clamp<int64_t>(kSampleEntries / (a_.nnz() + a_.rows + 1), 1, 16);
+    const double begin = now();
+    for (int64_t i = 0; i < repeats; ++i)
+      multiply_block(op, {1, x_.data(), 0, y_.data()}, {a_.rows, a_.cols, target_.vectors}, workspace_, {});
+    return (now() - begin) / static_cast<double>(repeats);
+  }
+
+  /// The best of some samples, after one that warms the caches and trains the branch predictor.
+  double fastest_of(const Operator& op, int samples) {
+    sample(op);
     double fastest = INFINITY;
-    for (int sample = 0; sample <= samples; ++sample) {
-      const double begin = now();
-      for (int64_t i = 0; i < repeats; ++i)
-        multiply_block(op, {1, x_.data(), 0, y_.data()}, {a_.rows, a_.cols, target_.vectors}, workspace_, {});
-      if (sample > 0) fastest = std::min(fastest, (now() - begin) / static_cast<double>(repeats));
-    }
+    for (; samples > 0; --samples) fastest = std::min(fastest, sample(op));
     return fastest;
   }
 

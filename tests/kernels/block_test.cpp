@@ -79,7 +79,7 @@ Csr grid() {
 
 TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
-       {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,sort=no",
+       {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,bundles=yes,sort=no",
         "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new,sort=near",
         "stripes", "stripes:rows=7", "csr-scalar", "bins"})
     for_random_operators(spec, 60, check_block);
@@ -143,9 +143,10 @@ TEST(Block, CountsTheMatrixOnceOnlyForPanels) {
 }
 
 TEST(Entries, ComeBackFromWhateverAutoMayChoose) {
-  for (const char* spec : {"csr-scalar", "panels:order=bfs", "panels", "stripes:rows=50", "bins", "bins:tile=6",
-                           "packed:from=memory,sigma=64", "packed:bands=3", "packed:triangles=one",
-                           "packed:order=bfs,triangles=one", "diagonals:fill=2", "diagonals:triangles=one,fill=3"}) {
+  for (const char* spec :
+       {"csr-scalar", "panels:order=bfs", "panels", "stripes:rows=50", "bins", "bins:tile=6",
+        "packed:from=memory,sigma=64", "packed:bands=3", "packed:triangles=one", "packed:order=bfs,triangles=one",
+        "diagonals:fill=2", "diagonals:triangles=one,fill=3", "bcsr", "bcsr:triangles=one"}) {
     for_random_operators(spec, 40, [](const Csr& a, const Operator& op, std::mt19937_64&) {
       std::vector<test::Entry> entries;
       ASSERT_TRUE(

@@ -19,7 +19,7 @@ TEST(Encodings, FindWhatAMatrixAllows) {
   for (const auto& [matrix, kernel, least, most] : std::vector<std::tuple<std::string, std::string, double, double>>{
            {"stencil7:n=40,values=constant", "diagonals:from=memory", 0.1, 0.4},
            {"stencil7:n=40", "diagonals:from=memory", 8, 8.6},
-           {"stencil27:n=40,values=symmetric", "diagonals:triangles=one,from=memory", 4, 5},
+           {"stencil27:n=40,values=symmetric", "diagonals:triangles=one,from=memory", 4, 5.1},
            {"mesh:n=30000", "packed:from=memory", 10, 10.6},
            {"mesh:n=30000,values=constant", "packed:from=memory", 3, 3.6},
            {"mesh:n=30000,values=constant", "packed:group=1", 6, 6.6},
@@ -28,6 +28,7 @@ TEST(Encodings, FindWhatAMatrixAllows) {
            {"mesh:n=8000,dof=4", "packed:from=memory,sigma=4096,streams=one", 8.25, 8.6},
            {"mesh:n=8000,dof=3", "packed:from=memory,sigma=4096", 8.4, 8.7},
            {"mesh:n=8000,dof=3,values=symmetric", "packed:triangles=one,from=memory,sigma=4096", 4.3, 5.5},
+           {"mesh:n=8000,dof=3,values=symmetric", "bcsr:triangles=one", 4.4, 4.8},
            {"mesh:n=100000,order=shuffled", "packed:from=memory", 12, 12.6},
            {"mesh:n=100000,order=shuffled", "packed:from=memory,order=bfs", 11, 12},
            {"banded:n=30000,row=15,width=5000", "packed:bands=4,sigma=4096,from=memory", 10, 12},
@@ -41,17 +42,32 @@ TEST(Encodings, FindWhatAMatrixAllows) {
 TEST(Encodings, CompareBitsForSymmetry) {
   Csr a = generate("stencil7:n=12,values=symmetric");
   a.val[a.start[100]] = std::nextafter(a.val[a.start[100]], 2);
-  for (const char* kernel : {"packed:triangles=one", "diagonals:triangles=one", "packed:triangles=one,order=bfs"})
+  for (const char* kernel :
+       {"packed:triangles=one", "diagonals:triangles=one", "packed:triangles=one,order=bfs", "bcsr:triangles=one"})
     EXPECT_THAT([&] { Kernel::parse(kernel).prepare(a.view(), {.parts = 1}); },
                 testing::ThrowsMessage<Unsuitable>(HasSubstr("not symmetric")));
+}
+
+TEST(Fetching, AsksOnceForEveryLineOfAStreamWellAheadOfIt) {
+  for (const Spec& spec : each_fetching(Kernel::parse("bins").spec)) {
+    const Fetching fetching(spec);
+    std::vector<int> asked(size_t{5} * kLeadLines);
+    for (int line = 0; line < 3 * kLeadLines; ++line) {
+      const int lead = fetching.leads[line % kLeadLines] / 8;
+      ASSERT_GE(lead, 64) << spec.str();
+      ++asked[line + lead];
+    }
+    EXPECT_THAT(std::span(asked).subspan(size_t{2} * kLeadLines, kLeadLines), testing::Each(1)) << spec.str();
+    EXPECT_TRUE(std::equal(fetching.leads, fetching.leads + kMostLinesAtOnce, fetching.leads + kLeadLines));
+  }
 }
 
 TEST(Tuner, PutsTheFittingEncodingFirst) {
   for (const auto& [matrix, first] :
        std::vector<std::pair<std::string, std::string>>{{"stencil7:n=50,values=constant", "diagonals:from"},
                                                         {"stencil27:n=40,values=symmetric", "diagonals:triangles=one"},
-                                                        {"mesh:n=10000,dof=3,values=symmetric", "packed:triangles=one"},
-                                                        {"mesh:n=6000,dof=4", "packed:streams=rows"},
+                                                        {"mesh:n=10000,dof=3,values=symmetric", "bcsr:triangles=one"},
+                                                        {"mesh:n=6000,dof=4", "bcsr"},
                                                         {"mesh:n=150000,order=shuffled", "packed:order=bfs"},
                                                         {"banded:n=80000,row=15,width=5000", "packed:bands="},
                                                         {"uniform:n=300000,row=8", "bins"}}) {

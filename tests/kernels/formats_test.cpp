@@ -158,7 +158,7 @@ TEST(Formats, BcsrFindsTheBlocksEvenWhereAMappingHasCutThem) {
     const Csr whole = generate("mesh:n=400,dof=" + std::to_string(dof));
     for (const int64_t first : {0, 1, 5}) {
       const Csr a = cut(whole, {first, whole.rows - 1}, {2 * first, whole.cols - 1});
-      EXPECT_EQ(Kernel::parse("bcsr").prepare(a.view()).spec, "bcsr:block=" + std::to_string(dof));
+      EXPECT_EQ(Spec::parse(Kernel::parse("bcsr").prepare(a.view()).spec).integer("block"), dof);
       EXPECT_LT(bytes_an_entry("bcsr", a), 8.4 + 4.0 / (dof * dof)) << dof << " from " << first;
     }
   }

@@ -145,6 +145,7 @@ INSTANTIATE_TEST_SUITE_P(Library, EachEncoding,
                                          std::pair{"stencil27:n=13", "diagonals:triangles=one,from=memory"},
                                          std::pair{"mesh:n=900,dof=3", "packed:streams=one"},
                                          std::pair{"mesh:n=900,dof=3", "packed:triangles=one"},
+                                         std::pair{"mesh:n=900,dof=3", "bcsr:triangles=one"},
                                          std::pair{"mesh:n=2000,order=shuffled", "packed:order=bfs"},
                                          std::pair{"mesh:n=5000", "bins"}, std::pair{"mesh:n=900", "sell"},
                                          std::pair{"mesh:n=900", "csr-scalar"}));

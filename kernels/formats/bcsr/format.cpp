@@ -1,5 +1,6 @@
 #include "kernels/core/chunks.hpp"
-#include "kernels/formats/bcsr/grid.hpp"
+#include "kernels/core/error.hpp"
+#include "kernels/formats/bcsr/mirrored.hpp"
 #include "kernels/simd/lanes.hpp"
 
 namespace spmvlab {
@@ -22,8 +23,7 @@ class BcsrPart final : public Part {
     for (int64_t i = 0, at = -1; i < blocks_.size(); ++i) {
       const auto block = [&](int64_t left) {
         ++blocks_[i];
-        // A block that overhangs x is moved inside, and is padded where it then overlaps its neighbour.
-        col_[++at] = static_cast<int32_t>(std::max<int64_t>(std::min(left, cols_ - size_), 0));
+        col_[++at] = grid.inside(left, cols_);
       };
       const auto entry = [&](int r, int64_t k) {
         val_[(at * size_ + a.col[k] - col_[at]) * size_ + r] = stored_value(a.val[k]);
@@ -40,7 +40,8 @@ class BcsrPart final : public Part {
       p.x = widened_x;
     }
     BcsrCursor at{rows_, blocks_.data(), col_.data(), val_.data()};
-    run_in_chunks(call, {top_, rows_.end}, size_, val_.size(), [&](Range chunk) { at = kernel_(at, chunk, p); });
+    run_in_chunks(call, {top_, rows_.end}, size_, val_.size(),
+                  [&](Range chunk) { at = kernel_(at, chunk, call.fetching, p); });
   }
 
   Traffic traffic() const override {
@@ -53,6 +54,13 @@ class BcsrPart final : public Part {
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
+
+  bool list_entries(const EntryVisitor& visit) const override {
+    for (int64_t i = 0, block = 0; i < blocks_.size(); ++i)
+      for (const int64_t end = block + blocks_[i]; block < end; ++block)
+        list_block(&val_[block * size_ * size_], size_, top_ + i * size_, col_[block], visit);
+    return true;
+  }
 
  private:
   BcsrKernel kernel_;
@@ -97,14 +105,20 @@ Storage storage(const CsrView& a, const BlockGrid& grid) {
 
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto size = static_cast<int>(spec.integer("block"));
-  const BlockGrid grid = detect_grid(a, size);
+  const bool mirrors = spec.text("triangles") == "one";
+  if (mirrors && a.rows != a.cols) throw Unsuitable("the matrix is not square");
+  BlockGrid grid = detect_grid(a, size);
+  if (mirrors) grid.cols_left = grid.rows_above;
   const Storage stored = storage(a, grid);
   require_modest_fill(a, stored);
   const auto on_grid = [&](int64_t row) { return row == a.rows ? row : std::max<int64_t>(grid.top_of(row), 0); };
-  const auto part = [&](Range rows) {
-    return std::make_unique<BcsrPart>(a, Range{on_grid(rows.begin), on_grid(rows.end)}, grid, target.isa);
+  const auto part = [&](Range share) -> std::unique_ptr<Part> {
+    const Range rows{on_grid(share.begin), on_grid(share.end)};
+    if (mirrors && a.rows >= grid.size) return mirrored_bcsr_part(a, rows, grid, target.isa);
+    return std::make_unique<BcsrPart>(a, rows, grid, target.isa);
   };
-  return {operator_by_rows(a, target, part), stored.kernel, size == 0 ? stored.fill + " take the fewest bytes" : ""};
+  return {operator_by_rows(a, target, part), Spec(spec).set("block", std::to_string(grid.size)).str(),
+          size == 0 ? stored.fill + " take the fewest bytes" : ""};
 }
 
 }  // namespace
@@ -112,7 +126,9 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
 Variant bcsr_variant() {
   return {.name = "bcsr",
           .summary = "CSR of small dense blocks",
-          .parameters = {{"block", "rows and columns of a block; 0 detects them", "0", {}, 0, kLargestBlock}},
+          .parameters = with_fetching(
+              {{"block", "rows and columns of a block; 0 detects them", "0", {}, 0, kLargestBlock},
+               {"triangles", "one: a symmetric matrix stores each pair of blocks once", "both", {"both", "one"}}}),
           .build = build,
           .storage = [](const CsrView& a) { return std::vector{storage(a, detect_grid(a, 0))}; }};
 }

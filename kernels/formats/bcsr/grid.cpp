@@ -2,7 +2,9 @@
 
 #include <limits>
 
+#include "kernels/core/structure.hpp"
 #include "kernels/core/survey.hpp"
+#include "kernels/simd/lanes.hpp"
 
 namespace spmvlab {
 namespace {
@@ -36,6 +38,11 @@ double bytes_an_entry(const CsrView& a, const BlockGrid& grid, const std::vector
 
 }  // namespace
 
+void list_block(const double* val, int64_t size, int64_t top, int64_t left, const EntryVisitor& visit) {
+  for (int64_t k = 0; k < size * size; ++k)
+    if (bits_of(val[k]) != bits_of(kPadding)) visit(top + k % size, left + k / size, val[k]);
+}
+
 int64_t count_blocks(const CsrView& a, const BlockGrid& grid, Range rows) {
   if (grid.size == 1 || rows.size() == 0) return a.start[rows.end] - a.start[rows.begin];
   int64_t blocks = 0;
@@ -43,6 +50,8 @@ int64_t count_blocks(const CsrView& a, const BlockGrid& grid, Range rows) {
     for_each_block(a, grid, top, [&](int64_t) { ++blocks; }, [](int, int64_t) {});
   return blocks;
 }
+
+double bytes_an_entry(const CsrView& a, const BlockGrid& grid) { return bytes_an_entry(a, grid, sample_rows(a)); }
 
 BlockGrid detect_grid(const CsrView& a, int size) {
   const std::vector<int64_t> sample = sample_rows(a);

@@ -17,6 +17,10 @@ struct BlockGrid {
   int64_t left_of(int64_t col) const {
     return col - static_cast<uint32_t>(col + cols_left) % static_cast<uint32_t>(size);
   }
+  /// A block that overhangs x is moved inside, and is padded where it then overlaps its neighbour.
+  int32_t inside(int64_t left, int64_t cols) const {
+    return static_cast<int32_t>(std::max<int64_t>(std::min(left, cols - size), 0));
+  }
   int64_t block_rows(Range rows) const { return rows.size() > 0 ? ceil_div(rows.end - top_of(rows.begin), size) : 0; }
   double bytes(int64_t blocks, int64_t block_rows) const { return (8.0 * size * size + 4) * blocks + 4.0 * block_rows; }
 };
@@ -44,8 +48,14 @@ void for_each_block(const CsrView& a, const BlockGrid& grid, int64_t top, const 
   }
 }
 
+/// Visits the entries of a block whose values lie column by column.
+void list_block(const double* val, int64_t size, int64_t top, int64_t left, const EntryVisitor& visit);
+
 /// The blocks with entries in the block rows that hold `rows`.
 int64_t count_blocks(const CsrView& a, const BlockGrid& grid, Range rows);
+
+/// What a sample of the rows takes on this grid, for each entry. `a` must have some.
+double bytes_an_entry(const CsrView& a, const BlockGrid& grid);
 
 /// The grid that takes the fewest bytes on a sample of the rows, among those of this size, or of any if `size` is 0.
 BlockGrid detect_grid(const CsrView& a, int size);

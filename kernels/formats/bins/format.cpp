@@ -45,7 +45,8 @@ void trace_bins(const Tiles& tiles, int part, int64_t sums_at, Trace& trace) {
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const auto tiles =
       std::make_shared<Tiles>(a, static_cast<int>(spec.integer("tile")), spec.text("hot") == "yes", target);
-  const Values values{tiles->coder.coding(), tiles->coder.table().data()};
+  const Coding coding = tiles->coder.coding();
+  const auto values = [=](const Call& call) { return Values{coding, tiles->coder.table().data(), call.fetching}; };
   const auto multiply = SPMVLAB_KERNEL_FOR(target.isa, multiply_band);
   const auto add_up = SPMVLAB_KERNEL_FOR(target.isa, add_up_bin);
 
@@ -55,9 +56,9 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const int64_t sums_at = hot_at + round_up(hot, kLanes);
   const int64_t sums_words = round_up(1 << tiles->shift, kLanes) + kLanes;
 
-  const int64_t padding = (tiles->column.size() - a.nnz()) * vector_bytes(values.coding) / kLanes;
+  const int64_t padding = (tiles->column.size() - a.nnz()) * vector_bytes(coding) / kLanes;
   ValueArrays arrays;
-  if (values.coding == Coding::full)
+  if (coding == Coding::full)
     arrays = std::vector{std::span(reinterpret_cast<double*>(tiles->values.data()), tiles->column.size())};
 
   std::vector<Stage> stages(2);
@@ -67,14 +68,14 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
       const double* x = call.product.x;
       for (int64_t k = hot_share.begin; k < hot_share.end; ++k) call.scratch[hot_at + k] = x[tiles->hot_columns[k]];
       for (int64_t b = tiles->bands_of_part[part].begin; b < tiles->bands_of_part[part].end; ++b) {
-        multiply(tiles->bands[b], values, x + (b << tiles->shift), 1 << tiles->shift, call.scratch);
+        multiply(tiles->bands[b], values(call), x + (b << tiles->shift), 1 << tiles->shift, call.scratch);
         call.poll();
       }
     };
     const auto collect = [=](const Call& call) {
       const Product p{call.product.alpha, call.scratch + hot_at, call.product.beta, call.product.y};
       for (int64_t b = tiles->bins_of_part[part].begin; b < tiles->bins_of_part[part].end; ++b) {
-        add_up(tiles->bins[b], values, call.scratch, call.scratch + sums_at + part * sums_words, p);
+        add_up(tiles->bins[b], values(call), call.scratch, call.scratch + sums_at + part * sums_words, p);
         call.poll();
       }
     };
@@ -106,15 +107,15 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
 namespace spmvlab {
 
 Variant bins_variant() {
-  return {"bins",
-          "two stages that stream products into bins of rows, for large scattered matrices",
+  return {
+      "bins", "two stages that stream products into bins of rows, for large scattered matrices",
+      with_fetching(
           {{"tile", "tiles have 2^tile rows and columns; 0 fits them to the density", "0", {}, 0, bins::kLargestShift},
            {"hot",
             "multiply directly by the most used columns, if they hold a fifth of the entries",
             "yes",
-            {"yes", "no"}}},
-          bins::build,
-          "bins"};
+            {"yes", "no"}}}),
+      bins::build, "bins"};
 }
 
 }  // namespace spmvlab

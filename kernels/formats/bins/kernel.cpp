@@ -8,10 +8,10 @@ namespace {
 
 /// Calls `use(vector, reg, products)` for all the entries.
 template <Coding kCoding, class Use>
-[[gnu::flatten]] void multiply_coded(Entries at, const double* table, const double* x, Use use) {
-  const Decoder<kCoding> decoder(table);
+[[gnu::flatten]] void multiply_coded(Entries at, Values values, const double* x, Use use) {
+  const Decoder<kCoding> decoder(values.table);
   for (int64_t v = 0; v < at.vectors; ++v, at.column += kLanes, at.values += vector_bytes(kCoding)) {
-    prefetch(at.values, kLookaheadBytes);
+    prefetch_stream(values.fetching, at.values);
     prefetch(at.column, kLookaheadBytes / 2);
     unrolled<kRegs>(
         [&](int reg) { use(v, reg, decoder.fma(at.values, reg, assemble(x, at.column + reg * kWidth), splat(0))); });
@@ -20,7 +20,7 @@ template <Coding kCoding, class Use>
 
 template <class Use>
 void multiply(const Entries& entries, Values values, const double* x, Use use) {
-  for_coding(values.coding, [&]<Coding kCoding>() { multiply_coded<kCoding>(entries, values.table, x, use); });
+  for_coding(values.coding, [&]<Coding kCoding>() { multiply_coded<kCoding>(entries, values, x, use); });
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ void add_up_bin<kIsa>(const Bin& bin, Values values, const double* products, dou
   const uint16_t* row = bin.row;
   const double* end = products + bin.products.end * kLanes;
   for (products += bin.products.begin * kLanes; products < end; products += kLanes, row += kLanes) {
-    prefetch(products, kLookaheadBytes);
+    prefetch_stream(values.fetching, products);
     prefetch(row, kLookaheadBytes / 2);
     const Indices<uint16_t, kLanes> to(row);
     unrolled<kLanes>([&](int lane) { sums[to[lane]] += products[lane]; });

@@ -1,6 +1,7 @@
 // What the builder of bins writes and the kernel reads.
 #pragma once
 
+#include "kernels/core/fetching.hpp"
 #include "kernels/core/isa.hpp"
 #include "kernels/core/product.hpp"
 #include "kernels/core/value_coding.hpp"
@@ -25,6 +26,7 @@ struct Bin {
 struct Values {
   Coding coding;
   const double* table;
+  Fetching fetching;
 };
 
 template <Isa>

@@ -1,5 +1,5 @@
+#include "kernels/core/chunks.hpp"
 #include "kernels/core/error.hpp"
-#include "kernels/core/parts.hpp"
 #include "kernels/formats/packed/entries.hpp"
 #include "kernels/formats/packed/packed.hpp"
 #include "kernels/formats/packed/renumbering.hpp"
@@ -15,19 +15,20 @@ struct Options {
         least_fill(spec.has("fill") ? static_cast<int>(spec.integer("fill")) : 0),
         bands(spec.has("bands") ? static_cast<int>(spec.integer("bands")) : 1),
         symmetric(spec.text("triangles") == "one"),
-        into_l1(spec.text("into") == "l1"),
         use_gather(spec.text("load") == "gather"),
         slices{static_cast<int>(spec.integer("group")), spec.text("values") == "short", spec.text("from") == "memory",
                spec.text("streams") == "rows"} {}
 
   bool mirrors_slices() const { return symmetric && least_fill == 0; }
-  bool mirrors_strips() const { return symmetric && least_fill > 0; }
+  /// With mirrored slices, strips take the main diagonal, which is not mirrored.
+  StripOptions strips() const {
+    return {least_fill > 0 ? least_fill : kLanes - 1, symmetric && least_fill > 0, slices.from_memory, window_rows};
+  }
 
   int64_t window_rows;
   int least_fill;  ///< 0 for no strips
   int bands;
   bool symmetric;
-  bool into_l1;
   bool use_gather;
   SliceOptions slices;
 };
@@ -73,29 +74,39 @@ int32_t leading_edge(std::span<const Row> rows, int64_t first_row) {
   return static_cast<int32_t>(std::min(reach + std::ssize(rows), kMaxDimension));
 }
 
+/// Each of `early` goes after the window that starts `lead` rows before it.
+std::vector<Window> with_early(const std::vector<Window>& windows, const std::vector<Window>& early, int64_t lead) {
+  std::vector<Window> all;
+  for (auto next = early.begin(); const Window& window : windows) {
+    while (next != early.end() && next->first_row - lead < window.first_row) all.push_back(*next++);
+    all.push_back(window);
+  }
+  return all;
+}
+
 class PackedPart final : public Part {
  public:
   /// With a renumbering, `a` is its outline.
   PackedPart(const CsrView& a, const Renumbering* renumbering, Range part, const Options& options, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_windows)),
         rows_(part.size()),
-        control_(5 * (a.start[part.end] - a.start[part.begin]) + 4 * rows_),
-        values_(10 * (a.start[part.end] - a.start[part.begin])) {
+        entries_(a.start[part.end] - a.start[part.begin]),
+        control_(5 * entries_ + 4 * rows_),
+        values_(10 * entries_),
+        strips_(rows_) {
     if (options.mirrors_slices() && renumbering == nullptr && !symmetric_within(a, part))
       throw Unsuitable("the matrix is not symmetric");
     SliceWriter slices(options.slices, a.cols, part, control_, values_);
-    // With mirrored slices, strips take the main diagonal, which is not mirrored.
     std::optional<StripWriter> strips;
-    if (options.least_fill > 0 || options.symmetric)
-      strips.emplace(a, part, options.least_fill > 0 ? options.least_fill : kLanes - 1, options.mirrors_strips(),
-                     options.slices.from_memory, strips_, control_);
+    if (options.least_fill > 0 || options.symmetric) strips.emplace(a, part, options.strips(), strips_, control_);
 
     std::vector<Row> rows;
     std::vector<Row> band;
     std::vector<Row> lower;
+    std::vector<Window> early;
     Leftovers renumbered;
     Leftovers unfolded;
-    for (int64_t first = part.begin, chunk_start = first; first < part.end; first += options.window_rows) {
+    for (int64_t first = part.begin; first < part.end; first += options.window_rows) {
       const int64_t end = std::min(first + options.window_rows, part.end);
       rows.resize(end - first);
       if (renumbering != nullptr) {
@@ -103,12 +114,12 @@ class PackedPart final : public Part {
       } else {
         for (int64_t i = first; i < end; ++i) rows[i - first] = {a.col + a.start[i], a.val + a.start[i], a.length(i)};
       }
-      const Window blank{first, static_cast<int32_t>(end - first), options.slices.from_memory, options.into_l1, true};
+      const Window blank{first, static_cast<int32_t>(end - first), options.slices.from_memory, true};
       Window& window = windows_.emplace_back(blank);
       window.adds = false;
       if (options.slices.from_memory) window.x_ahead = leading_edge(rows, first);
       if (options.mirrors_slices()) fold_triangles(rows, first, part, lower, unfolded);
-      if (strips) strips->write(rows, window);
+      if (const auto ahead = strips ? strips->write(rows, window) : std::nullopt) early.push_back(*ahead);
       for (int left = options.bands; left > 1; --left) {
         take_band(rows, left, band);
         slices.write(band, windows_.back());
@@ -119,39 +130,33 @@ class PackedPart final : public Part {
         windows_.emplace_back(blank).mirrored = true;
         slices.write(lower, windows_.back());
       }
-      if (end == part.end || a.start[end] - a.start[chunk_start] >= kChunkEntries) {
-        chunk_ends_.push_back(std::ssize(windows_));
-        chunk_start = end;
-      }
     }
     if (strips) strips->finish();
+    if (!early.empty()) windows_ = with_early(windows_, early, strips->lead());
     value_arrays_ = std::move(slices.value_arrays);
     if (value_arrays_) value_arrays_->emplace_back(strips_.values);
-    common_ = {.patterns = strips_.patterns.data(),
-               .strip_values = strips_.values.data(),
-               .lookahead = strips_.lookahead,
-               .one_stream = options.slices.from_memory && !options.mirrors_slices() && strips_.values.size() > rows_,
-               .use_gather = options.use_gather,
-               .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1};
+    common_ = {
+        .patterns = strips_.patterns.data(),
+        .strip_values = strips_.values.data(),
+        .use_gather = options.use_gather,
+        .stream_y = options.slices.from_memory && !options.mirrors_slices() && options.bands == 1 && early.empty()};
     const auto lists =
         static_cast<int64_t>(windows_.size() * sizeof(Window) + strips_.patterns.size() * sizeof(Diagonal));
-    traffic_ = Traffic::indices(lists + control_.bytes()) + Traffic::values(values_.bytes(), slices.padding_bytes) +
-               padded_values(strips_.values) +
+    traffic_ = Traffic::indices(lists + control_.bytes() + strips_.early.bytes()) +
+               Traffic::values(values_.bytes(), slices.padding_bytes) + padded_values(strips_.values) +
                (common_.stream_y ? Traffic::streaming(8 * rows_) : Traffic::storing(8 * rows_));
   }
 
   void run(const Call& call) const override {
-    for (int64_t begin = 0; const int64_t end : chunk_ends_) {
-      kernel_(&windows_[begin], end - begin, common_, call.product);
-      call.poll();
-      begin = end;
-    }
+    run_in_chunks(call, {0, std::ssize(windows_)}, 1, entries_, [&](Range chunk) {
+      kernel_(&windows_[chunk.begin], chunk.size(), common_, call.fetching, call.product);
+    });
   }
 
   Traffic traffic() const override { return traffic_; }
 
   void trace(Trace& trace) const override {
-    const bool scatters = std::ranges::any_of(windows_, &Window::mirrored);
+    const bool scatters = std::ranges::any_of(windows_, &Window::mirrored) || strips_.early.bytes() > 0;
     if (scatters) trace.lists_stores();
     for (const Window& window : windows_) {
       trace_window(window, common_, trace);
@@ -167,13 +172,13 @@ class PackedPart final : public Part {
   }
 
  private:
-  void (*kernel_)(const Window*, int64_t, const Common&, Product);
+  void (*kernel_)(const Window*, int64_t, const Common&, Fetching, Product);
   int64_t rows_;
+  int64_t entries_;
   Arena control_;
   Arena values_;
   StripStore strips_;
   std::vector<Window> windows_;
-  std::vector<int64_t> chunk_ends_;
   Common common_;
   Traffic traffic_;
   ValueArrays value_arrays_;
@@ -204,14 +209,13 @@ std::vector<Parameter> parameters(std::vector<Parameter> own) {
   own.insert(own.end(),
              {{"triangles", "one: a symmetric matrix stores each pair once", "both", {"both", "one"}},
               {"from", "memory: save bytes rather than instructions, and stream y", "cache", {"cache", "memory"}},
-              {"into", "the cache into which values are prefetched from memory", "l2", {"l1", "l2"}},
               {"sigma", "rows that are sorted together", "1024", {}, kLanes, kMostWindowRows},
               {"group", "the most rows that share their columns", "6", {}, 1, kMostGroupRows},
               {"streams", "of a group's values: one for each of its rows, or one", "rows", {"rows", "one"}},
               {"values", "short: as floats, table codes or flags, where that is exact", "short", {"short", "double"}},
               {"load", "how single rows fetch x", "scalar", {"scalar", "gather"}},
               {"threads", "one: for a matrix too small to repay starting a team", "all", {"all", "one"}}});
-  return own;
+  return with_fetching(own);
 }
 
 }  // namespace

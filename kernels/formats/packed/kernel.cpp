@@ -2,6 +2,7 @@
 
 #include "kernels/formats/packed/layout.hpp"
 #include "kernels/simd/coded.hpp"
+#include "kernels/simd/rows.hpp"
 
 namespace spmvlab::packed {
 namespace {
@@ -24,17 +25,15 @@ void store_totals(Reg* sums, double* to) {
 }
 
 template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
-[[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, const Product& p, double* slots) {
+[[gnu::flatten]] Cursor multiply_batch(Batch batch, Cursor at, const Window& window, Fetching fetching,
+                                       const Product& p, double* slots) {
   using Index = std::conditional_t<kIndexing == Indexing::near, uint16_t, int32_t>;
   constexpr int kRun = run_of(kIndexing);
   constexpr int kDepth = depth_of(kIndexing);
   constexpr int kVectorBytes = vector_bytes(kCoding);
   // The steps of large groups have so few instructions for each line that the CPU's own prefetcher is best left ahead.
-  constexpr int kAheadInPlane =
-      kRows > 2 && kMode != Mode::mirror ? kLookaheadBytes / 8 : kLookaheadBytes / std::min(kRows, 2);
-  const int ahead = kRows == 1 || batch.planes ? kAheadInPlane : kLookaheadBytes;
+  constexpr int kAheadInPlane = kLookaheadBytes / (kRows > 2 && kMode != Mode::mirror ? 8 : 2);
   const bool prefetching = window.from_memory;
-  const bool into_l1 = window.into_l1;
   const Decoder<kCoding> decoder(window.table);
   const int64_t plane = batch.row_stride() * kVectorBytes;
   const int64_t step = kRows == 1 ? kVectorBytes : batch.step_stride() * kVectorBytes;
@@ -59,8 +58,13 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
       const auto* index = at.take<Index>(index_bytes(kIndexing));
       const auto values = [&](int v) { return at.values + v / kRows * step + v % kRows * plane; };
       if (prefetching) {
-        with_level(into_l1,
-                   [&]<int kLevel>() { unrolled<kDepth * kRows>([&](int v) { prefetch<kLevel>(values(v), ahead); }); });
+        if (kRows == 1 || !batch.planes) {
+          prefetch_stream<ceil_div(kDepth * kRows * kVectorBytes, 64)>(fetching, at.values);
+        } else {
+          with_level(fetching.into_l1, [&]<int kLevel>() {
+            unrolled<kDepth * kRows>([&](int v) { prefetch<kLevel>(values(v), kAheadInPlane); });
+          });
+        }
         prefetch(index, kLookaheadBytes / 2);
       }
       const Indices<Index, kLanes / kRun> offsets(index);
@@ -100,7 +104,7 @@ template <Coding kCoding, int kRows, Indexing kIndexing, Mode kMode>
   return {at.control, at.values + batch.rest() * kVectorBytes};
 }
 
-using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, const Product&, double*);
+using BatchKernel = Cursor (*)(Batch, Cursor, const Window&, Fetching, const Product&, double*);
 
 template <Coding kCoding, int kRows, Mode kMode>
 BatchKernel by_indexing(Indexing indexing) {
@@ -128,35 +132,45 @@ BatchKernel by_rows(Batch batch, Mode mode) {
   return by_indexing<kCoding, kRows, Mode::assemble>(batch.indexing);
 }
 
-void multiply_slices(const Window& window, Mode mode, const Product& p, double* slots) {
+void multiply_slices(const Window& window, Mode mode, Fetching fetching, const Product& p, double* slots) {
   for (int slot = 0; slot < window.wide_slots; slot += kWidth) store(slots + slot, splat(0));
   Cursor at{window.control, window.values};
   for (int b = 0; b < window.batches; ++b) {
     const Batch batch = *at.take<Batch>();
-    at = for_coding(window.coding, [&]<Coding kCoding>() { return by_rows<kCoding>(batch, mode); })(batch, at, window,
-                                                                                                    p, slots);
+    const BatchKernel kernel =
+        for_coding(window.coding, [&]<Coding kCoding>() { return by_rows<kCoding>(batch, mode); });
+    at = kernel(batch, at, window, fetching, p, slots);
   }
 }
 
 enum class Store { plain, streaming, adding };
 
+/// Where the values of strips that go together lie.
+enum class Places { same, consecutive, any };
+
 /// Adds a pattern's diagonals to `kStrips` strips, whose sums hide each other's latency.
-template <int kStrips, bool kSameValues>
-void add_diagonals(const Strip* strips, const Common& common, bool into_l1, const double* x, Reg* sums) {
+template <int kStrips, Places kPlaces>
+void add_diagonals(const Strip* strips, const Common& common, StripLookahead& ahead, Fetching fetching, const double* x,
+                   Reg* sums) {
+  // Values are consecutive where they are mirrored, and so only every other read is the first.
+  constexpr int kNewLines = kPlaces == Places::consecutive ? kStrips / 2 + 1 : kStrips;
   const double* values[kStrips];
-  unrolled<kStrips>(
-      [&](int s) { values[s] = common.strip_values + int64_t{strips[kSameValues ? 0 : s].values} * kLanes; });
+  unrolled<kStrips>([&](int s) {
+    values[s] = opaque(common.strip_values + int64_t{strips[kPlaces == Places::any ? s : 0].values} * kLanes);
+  });
   const Diagonal* pattern = common.patterns + strips->pattern;
-  const StripLookahead lookahead = common.lookahead;
-  int64_t ahead = lookahead.ahead + int64_t{strips->values % kBlockVectors} * lookahead.skew;
+  const int64_t step = ceil_div(ahead.step, kStripsTogether / kStrips);
   const auto add = [&](const Diagonal* d, Reg* sums) {
-    if (!kSameValues && lookahead.step != 0) {
-      with_level(into_l1, [&]<int kLevel>() { unrolled<kStrips>([&](int s) { prefetch<kLevel>(values[s], ahead); }); });
-      ahead += lookahead.step;
+    if (kPlaces != Places::same && ahead.from != nullptr) {
+      prefetch_stream<kNewLines>(fetching, ahead.from);
+      ahead.from += step;
     }
+    const double* columns = opaque(x + d->column);
+    const double* val = nullptr;
     unrolled<kStrips * kRegs>([&](int k) {
-      sums[k] = fma_stored(load(values[k / kRegs] + d->values + k % kRegs * kWidth), load(x + d->column + k * kWidth),
-                           sums[k]);
+      if (kPlaces == Places::any ? k % kRegs == 0 : k == 0) val = opaque(values[k / kRegs] + d->values);
+      const int place = (kPlaces == Places::consecutive ? k : k % kRegs) * kWidth;
+      sums[k] = fma_stored(load(val + place), load(columns + k * kWidth), sums[k]);
     });
   };
   const Diagonal* d = pattern + 1;
@@ -176,7 +190,8 @@ void add_diagonals(const Strip* strips, const Common& common, bool into_l1, cons
 
 /// Walks the rows in their own order: adds each strip's diagonals to its rows' slots, and stores y.
 template <Store kStore>
-[[gnu::flatten]] void finish_window(const Window& whole, const Common& shared, Product p, const double* slots) {
+[[gnu::flatten, gnu::noinline]] void finish_window(const Window& whole, const Common& shared, Fetching fetching,
+                                                   Product p, const double* slots) {
   const Window window = whole;
   const Common common = shared;
   const Reg alpha = splat(p.alpha);
@@ -184,23 +199,35 @@ template <Store kStore>
   const double* x = p.x + window.first_row;
   double* y = p.y + window.first_row;
 
+  StripLookahead ahead = window.lookahead;
   const uint16_t* slot = window.slot;
   const auto finish = [&]<int kStrips>(int64_t row, const Strip* strips) {
     Reg sums[kStrips * kRegs] = {};
-    if (window.x_ahead != 0)
-      unrolled<kStrips>([&](int s) { prefetch(x + row + s * kLanes, 8 * int64_t{window.x_ahead}); });
+    if (window.from_memory) {
+      with_level(fetching.into_l1, [&]<int kLevel>() {
+        if (window.x_ahead != 0) prefetch_each<kStrips, kLevel>(x + row, 8 * int64_t{window.x_ahead});
+        // Where x comes in far ahead, it is back in the last cache by its own rows' turn.
+        if (window.x_ahead > 2 * kMostWindowRows) prefetch_each<kStrips, kLevel>(x + row, kLookaheadBytes / 2);
+        if (kStore != Store::streaming) prefetch_each<kStrips, kLevel>(y + row, kLookaheadBytes / 4);
+      });
+    }
     if (strips != nullptr ? common.patterns[strips->pattern].values != 0 : slot != nullptr) {
       if (window.from_memory) prefetch(slot, kLookaheadBytes / 2);
       unrolled<kStrips * kRegs>([&](int k) { sums[k] = assemble(slots, slot + k * kWidth); });
       slot += kStrips * kLanes;
     }
     if (strips != nullptr) {
-      bool same_values = kStrips > 1;
-      unrolled<kStrips - 1>([&](int s) { same_values &= strips[s + 1].values == strips[0].values; });
-      if (same_values) {
-        add_diagonals<kStrips, true>(strips, common, window.into_l1, x + row, sums);
+      const auto spaced = [&](uint32_t gap) {
+        bool all = kStrips > 1;
+        unrolled<kStrips - 1>([&](int s) { all &= strips[s + 1].values == strips[s].values + gap; });
+        return all;
+      };
+      if (spaced(0)) {
+        add_diagonals<kStrips, Places::same>(strips, common, ahead, fetching, x + row, sums);
+      } else if (spaced(1)) {
+        add_diagonals<kStrips, Places::consecutive>(strips, common, ahead, fetching, x + row, sums);
       } else {
-        add_diagonals<kStrips, false>(strips, common, window.into_l1, x + row, sums);
+        add_diagonals<kStrips, Places::any>(strips, common, ahead, fetching, x + row, sums);
       }
     }
     unrolled<kStrips * kRegs>([&](int k) {
@@ -212,14 +239,14 @@ template <Store kStore>
     return kStrips * kLanes;
   };
 
-  constexpr int kTogether = kRegs <= 2 ? 4 : 2;
+  constexpr int kTogether = kRegs <= 2 ? kStripsTogether : 2;
   int64_t row = 0;
   if (window.strips == nullptr)
     while (row + kLanes <= window.rows) row += finish.template operator()<1>(row, nullptr);
   while (row + kLanes <= window.rows) {
     const Strip* strips = window.strips + row / kLanes;
     if (window.from_memory) prefetch(strips, kLookaheadBytes / 8);
-    bool together = !common.one_stream && row + kTogether * kLanes <= window.rows;
+    bool together = row + kTogether * kLanes <= window.rows;
     unrolled<kTogether - 1>([&](int s) { together = together && strips[s + 1].pattern == strips[0].pattern; });
     row += together ? finish.template operator()<kTogether>(row, strips) : finish.template operator()<1>(row, strips);
   }
@@ -229,16 +256,16 @@ template <Store kStore>
 }  // namespace
 
 template <>
-void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& common, Product p) {
+void multiply_windows<kIsa>(const Window* windows, int64_t count, const Common& common, Fetching fetching, Product p) {
   alignas(64) double slots[kMostSlots];
   const bool streaming = common.stream_y && can_stream(p, p.y + windows->first_row);
   const Mode fetch = common.use_gather ? Mode::gather : Mode::assemble;
   for (const Window* window = windows; window < windows + count; ++window) {
-    multiply_slices(*window, window->mirrored ? Mode::mirror : fetch, p, slots);
+    multiply_slices(*window, window->mirrored ? Mode::mirror : fetch, fetching, p, slots);
     if (window->adds || p.beta != 0) {
-      finish_window<Store::adding>(*window, common, {p.alpha, p.x, window->adds ? 1 : p.beta, p.y}, slots);
+      finish_window<Store::adding>(*window, common, fetching, {p.alpha, p.x, window->adds ? 1 : p.beta, p.y}, slots);
     } else {
-      (streaming ? finish_window<Store::streaming> : finish_window<Store::plain>)(*window, common, p, slots);
+      (streaming ? finish_window<Store::streaming> : finish_window<Store::plain>)(*window, common, fetching, p, slots);
     }
   }
   if (streaming) end_streaming();

@@ -1,6 +1,7 @@
 // What the builder of packed windows writes and the kernel reads.
 #pragma once
 
+#include "kernels/core/fetching.hpp"
 #include "kernels/core/isa.hpp"
 #include "kernels/core/product.hpp"
 #include "kernels/core/value_coding.hpp"
@@ -72,22 +73,19 @@ struct Strip {
   uint32_t values;  ///< in vectors
 };
 
-/// Mirrored diagonals that come from memory lie in blocks, which have this many vectors of each: one for each of 32
-/// strips, and a copy of the next, for loads that start within a vector.
-constexpr int kBlockVectors = 33;
+/// This many neighbouring strips are multiplied together where they have one pattern.
+constexpr int kStripsTogether = 4;
 
-/// Where to prefetch the values of strips, in bytes, so that memory sees one stream.
+/// The values that a window's strips prefetch, evenly and in the order of memory.
 struct StripLookahead {
-  int32_t ahead = 0;  ///< of a strip's own values
-  int32_t skew = 0;   ///< further, for each strip before it in its block
-  int32_t step = 0;   ///< and for each of its diagonals; 0 for no prefetching
+  const std::byte* from = nullptr;  ///< null for no prefetching
+  int32_t step = 0;                 ///< bytes, for each diagonal of kStripsTogether strips
 };
 
 struct Window {
   int64_t first_row = 0;
   int32_t rows = 0;
   bool from_memory = false;  ///< whether to prefetch, which in cache only takes loads away from x
-  bool into_l1 = false;      ///< where to prefetch values
   bool adds = false;         ///< to y, which earlier windows have set up to this one's last row
   bool mirrored = false;     ///< each entry (i, j) also stands for (j, i)
   Coding coding = Coding::full;
@@ -100,6 +98,7 @@ struct Window {
   const uint16_t* slot =
       nullptr;  ///< for each row, but those of strips with no entry in slices; null if there are no slices
   const Strip* strips = nullptr;  ///< for each 8 rows; null if there are no diagonals
+  StripLookahead lookahead = {};
 };
 
 /// A place in the two streams of a window.
@@ -118,14 +117,12 @@ struct Cursor {
 struct Common {
   const Diagonal* patterns = nullptr;
   const double* strip_values = nullptr;
-  StripLookahead lookahead = {};
-  bool one_stream = false;  ///< values come from memory, which serves them faster in their own order
   bool use_gather = false;
   bool stream_y = false;
 };
 
 template <Isa>
-void multiply_windows(const Window* windows, int64_t count, const Common& common, Product p);
+void multiply_windows(const Window* windows, int64_t count, const Common& common, Fetching fetching, Product p);
 
 /// y[i] = alpha x[index[i]] + beta y[i], for a share of the indices. y streams where it can.
 template <Isa>

@@ -11,7 +11,12 @@
 namespace spmvlab::packed {
 namespace {
 
-constexpr int64_t kBlockRows = int64_t{kBlockVectors - 1} * kLanes;
+constexpr int64_t kRowsTogether = int64_t{kStripsTogether} * kLanes;
+/// What can be expected to stay in any second-level cache, beside other things.
+constexpr int64_t kCachedValues = 16 << 10;
+
+/// Longer blocks have fewer copies, but the cache must hold three of them.
+int block_shift(int64_t diagonals) { return diagonals << 10 <= kCachedValues ? 10 : 9; }
 
 std::vector<int64_t> frequent_distances(const CsrView& a, Range rows, int least_fill) {
   constexpr int64_t kLongestSampledRow = 256;
@@ -37,17 +42,17 @@ std::vector<int64_t> frequent_distances(const CsrView& a, Range rows, int least_
 
 MirroredDiagonals::MirroredDiagonals(const CsrView& a, Range rows, int least_fill, bool from_memory)
     : distances_(frequent_distances(a, rows, least_fill)),
-      origin_(rows.begin - round_up(distances_.empty() ? 0 : distances_.back(), kLanes)),
-      block_shift_(from_memory ? std::countr_zero<uint64_t>(kBlockRows) : 40),
+      origin_(rows.begin - round_up(distances_.empty() ? 0 : distances_.back(), kRowsTogether)),
+      block_shift_(from_memory ? block_shift(std::ssize(distances_)) : 40),
       // Each starts on another line of a page than the one before, or all would compete for one cache set.
-      pitch_(from_memory ? kBlockRows + kLanes : round_up(rows.end - origin_, 512) + 5 * kLanes) {
+      pitch_(from_memory ? (1 << block_shift_) + kRowsTogether : round_up(rows.end - origin_, 512) + 5 * kLanes) {
   const int64_t block = std::ssize(distances_) * pitch_;
   const int64_t size = (((rows.end - origin_) >> block_shift_) + 1) * block;
   if (size > kMaxDimension) throw Unsuitable("one thread's diagonals would hold 2^31 or more values");
   values = Buffer<double>(size, kPadding);
   fill(a, rows);
   for (int64_t next = block; next < size; next += pitch_)
-    std::copy_n(&values[next], kLanes, &values[next - block + kBlockRows]);
+    std::copy_n(&values[next], kRowsTogether, &values[next - block + pitch_ - kRowsTogether]);
 }
 
 void MirroredDiagonals::fill(const CsrView& a, Range rows) {
@@ -86,16 +91,22 @@ void MirroredDiagonals::fill(const CsrView& a, Range rows) {
 std::optional<int32_t> MirroredDiagonals::start_of(int64_t row, int64_t offset) const {
   const auto found = std::ranges::lower_bound(distances_, std::abs(offset));
   if (found == distances_.end() || *found != std::abs(offset)) return std::nullopt;
-  return place(found - distances_.begin(), row + std::min<int64_t>(offset, 0)) - place(0, row);
+  const int64_t first = row - (row - origin_) % kRowsTogether;  // so that strips that go together have one pattern
+  return place(found - distances_.begin(), first + std::min<int64_t>(offset, 0)) - place(0, first);
 }
 
-/// While the strips of one block run, they prefetch the next from its start to its end.
-StripLookahead MirroredDiagonals::lookahead() const {
-  constexpr int32_t kVectorBytes = vector_bytes(Coding::full);
-  const auto count = static_cast<int32_t>(distances_.size());
-  const int32_t block = count * kBlockVectors * kVectorBytes;
-  const int32_t each_strip = block / (kBlockVectors - 1);
-  return {block + 4096, each_strip - kVectorBytes, each_strip / std::max(2 * count - 1, 1) + 1};
+Range MirroredDiagonals::ahead_of(Range rows) const {
+  const int64_t block = std::ssize(distances_) * pitch_;
+  const auto reached = [&](int64_t row) { return block + ((row - origin_) * block >> block_shift_); };
+  return {reached(rows.begin), reached(rows.end)};
+}
+
+std::optional<int64_t> MirroredDiagonals::far_distance() const {
+  constexpr int64_t kLeastFar = 3;
+  if (std::ssize(distances_) < kLeastFar) return std::nullopt;
+  const auto first = std::ranges::upper_bound(distances_, distances_.back() * 3 / 4);
+  if (distances_.end() - first < kLeastFar || *first * std::ssize(distances_) < 2 * kCachedValues) return std::nullopt;
+  return *first;
 }
 
 }  // namespace spmvlab::packed

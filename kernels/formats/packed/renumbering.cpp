@@ -70,7 +70,7 @@ std::unique_ptr<Operator> Renumbering::surround(Stage parts, Isa isa) {
          gathering(Trace::Array::x, old_of_new.get())}));
     const std::shared_ptr<Part> part = std::move(parts[p]);
     const auto run = [=](const Call& call) {
-      part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling});
+      part->run({{1, call.scratch, 0, call.scratch + y_at}, nullptr, call.polling, {}, call.fetching});
     };
     const auto trace = [=](Trace& trace) {
       trace.first_index += y_at;

@@ -1,6 +1,7 @@
 #include "kernels/formats/panels/announcer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace spmvlab::panels {
@@ -13,12 +14,12 @@ constexpr uint32_t kRememberedColumns = 1 << 16;
 }  // namespace
 
 Announcer::Announcer(bool bundles, bool sorts)
-    : unit_(bundles ? kBundleRows : 1), sorts_(sorts), recent_(kRememberedColumns) {}
+    : unit_shift_(bundles ? std::countr_zero<unsigned>(kBundleRows) : 0), sorts_(sorts), recent_(kRememberedColumns) {}
 
 void Announcer::note_use(int32_t column) {
-  const int32_t place = unit_ == 1 ? column : column / kBundleRows;
-  const LastUse last = std::exchange(recent_[place % kRememberedColumns], {place, window_});
-  if (last.column != place || window_ - last.window > kRecentWindows) wanted_.push_back(place * unit_);
+  const int32_t unit = column >> unit_shift_;
+  const LastUse last = std::exchange(recent_[unit % kRememberedColumns], {unit, window_});
+  if (last.unit != unit || window_ - last.window > kRecentWindows) wanted_.push_back(unit << unit_shift_);
 }
 
 void Announcer::announce(std::span<Section> before, Arena& indices) {

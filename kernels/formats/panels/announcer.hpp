@@ -20,11 +20,11 @@ class Announcer {
 
  private:
   struct LastUse {
-    int32_t column = -1;
+    int32_t unit = -1;
     int32_t window = 0;
   };
 
-  int32_t unit_;
+  int unit_shift_;  ///< a unit is a row of X, or a bundle of them
   bool sorts_;
   int32_t window_ = 0;
   std::vector<LastUse> recent_;

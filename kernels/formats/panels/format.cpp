@@ -26,27 +26,29 @@ Sorting sorting_of(const std::string& choice) {
 
 class PanelPart final : public Part {
  public:
-  PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, const Target& target)
-      : kernel_(SPMVLAB_KERNEL_FOR(target.isa, multiply_sections)),
+  PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, Isa isa)
+      : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_sections)),
         rows_(std::ssize(rows)),
-        options_{spec.text("from") == "memory", spec.text("order") == "natural" && target.vectors < kLanes,
-                 spec.text("prefetch") == "all", spec.text("into") == "l1"},
+        options_{spec.text("from") == "memory", spec.text("bundles") == "yes", spec.text("prefetch") == "all",
+                 static_cast<int32_t>(spec.integer("window"))},
         short_values_(spec.text("values") == "short"),
         sorting_(sorting_of(spec.text("sort"))),
         indices_(5 * entries + 16 * rows_ + 4096),
         values_(8 * entries + 4096) {
-    const size_t most = spec.integer("window");
     const bool shifts = spec.text("shifts") == "yes";
     if (spec.text("prefetch") == "new")
       announcer_.emplace(options_.bundles, spec.text("order") == "bfs" || spec.integer("pencil") > 0);
-    for (size_t next = 0; next < rows.size();) write_window(a, take_window(a, rows, next, most, shifts));
+    for (size_t next = 0; next < rows.size();)
+      write_window(a, take_window(a, rows, next, options_.window_rows, shifts));
     announcer_.reset();
   }
 
   void run(const Call& call) const override {
     constexpr int64_t kSectionsBetweenPolls = 32;
+    Options options = options_;
+    options.fetching = call.fetching;
     for (int64_t first = 0; first < std::ssize(sections_); first += kSectionsBetweenPolls) {
-      kernel_(&sections_[first], std::min(kSectionsBetweenPolls, std::ssize(sections_) - first), options_, call.product,
+      kernel_(&sections_[first], std::min(kSectionsBetweenPolls, std::ssize(sections_) - first), options, call.product,
               call.panel);
       call.poll();
     }
@@ -165,7 +167,7 @@ class PanelPart final : public Part {
     return {};
   }
 
-  void (*kernel_)(const Section*, int64_t, Options, Product, Panel);
+  void (*kernel_)(const Section*, int64_t, const Options&, Product, Panel);
   int64_t rows_;
   Options options_;
   bool short_values_;
@@ -187,7 +189,7 @@ Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const Buffer<int64_t> start = starts_in_order(a, order);
   return {operator_by_rows({a.rows, a.cols, start.data()}, target, [&](Range rows) {
     return std::make_unique<PanelPart>(a, std::span(order.data() + rows.begin, rows.size()),
-                                       start[rows.end] - start[rows.begin], spec, target);
+                                       start[rows.end] - start[rows.begin], spec, target.isa);
   })};
 }
 
@@ -198,26 +200,31 @@ namespace spmvlab {
 
 Variant panels_variant() {
   return {
-      "panels",
-      "groups of rows whose sums stay in registers, for several vectors at once",
-      {{"order", "bfs: take a square matrix's rows in clusters of neighbours", "natural", {"natural", "bfs"}},
-       {"pencil",
-        "else the rows of each plane of a grid to take before the next plane's; 0 for all",
-        "0",
-        {},
-        0,
-        kMaxDimension},
-       {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
-       {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
-       {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
-       {"into", "the cache into which the matrix and x are prefetched", "l2", {"l1", "l2"}},
-       {"window", "rows that are sorted together, and for which x is prefetched", "256", {}, 1, panels::kWindowRows},
-       {"sort",
-        "rows of a window by length; near or no: neighbours stay together, and share x",
-        "yes",
-        {"yes", "near", "no"}},
-       {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
-       {"values", "short: as table codes, where they are few", "short", {"short", "double"}}},
+      "panels", "groups of rows whose sums stay in registers, for several vectors at once",
+      with_fetching(
+          {{"order", "bfs: take a square matrix's rows in clusters of neighbours", "natural", {"natural", "bfs"}},
+           {"pencil",
+            "else the rows of each plane of a grid to take before the next plane's; 0 for all",
+            "0",
+            {},
+            0,
+            kMaxDimension},
+           {"width", "the rows of each line of the grid that a pencil takes; 0 for all", "0", {}, 0, kMaxDimension},
+           {"from", "memory: prefetch the matrix, and stream y", "cache", {"cache", "memory"}},
+           {"prefetch", "rows of x: those not used lately, or those of all entries", "none", {"none", "new", "all"}},
+           {"bundles", "yes: new rows of x come four at a time, which suits narrow ones", "no", {"yes", "no"}},
+           {"window",
+            "rows that are sorted together, and for which x is prefetched",
+            "256",
+            {},
+            1,
+            panels::kWindowRows},
+           {"sort",
+            "rows of a window by length; near or no: neighbours stay together, and share x",
+            "yes",
+            {"yes", "near", "no"}},
+           {"shifts", "rows on the same diagonals go together; no: they read x in order", "yes", {"yes", "no"}},
+           {"values", "short: as table codes, where they are few", "short", {"short", "double"}}}),
       panels::build};
 }
 

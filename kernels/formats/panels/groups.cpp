@@ -50,11 +50,10 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
     // Sorting spares mispredicted loops, and costs the order in which Y is written.
     int64_t changes = 0;
     for (auto group = first + 1; group != end; ++group) changes += group->length != group[-1].length;
-    const bool sorts = sorting == Sorting::window || (sorting == Sorting::near && kind(*first) == 1);
-    const int64_t together = sorting == Sorting::near ? kNearRows : end - first;
-    for (auto from = first; sorts && 6 * changes > end - first && from != end;) {
-      const auto to = from + std::min(together, end - from);
-      from = std::ranges::stable_sort(from, to, {}, &Group::length);
+    if ((sorting == Sorting::window || (sorting == Sorting::near && kind(*first) == 1)) && 6 * changes > end - first) {
+      const int64_t together = sorting == Sorting::near ? kNearRows : end - first;
+      for (auto from = first; from != end;)
+        from = std::ranges::stable_sort(from, from + std::min(together, end - from), {}, &Group::length);
     }
     sections.emplace_back(first, end);
     first = end;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernels/core/fetching.hpp"
 #include "kernels/core/isa.hpp"
 #include "kernels/core/product.hpp"
 
@@ -13,7 +14,7 @@ constexpr int kWindowRows = 256;  ///< at most
 /// How many entries ahead rows of X are prefetched, at most. Columns are padded by as many.
 constexpr int kAhead = 192;
 
-/// Where rows keep their order, narrow rows of X are announced in aligned bundles of this many.
+/// Narrow rows of X can be announced in aligned bundles of this many.
 constexpr int kBundleRows = 4;
 
 /// A section prefetches for this many groups at a time.
@@ -55,10 +56,11 @@ struct Options {
   bool from_memory;
   bool bundles;
   bool prefetch_all;  ///< the row of X for every entry, where groups are single rows
-  bool into_l1;       ///< where A and X are prefetched
+  int32_t window_rows;
+  Fetching fetching = {};  ///< of A and X
 };
 
 template <Isa>
-void multiply_sections(const Section* sections, int64_t count, Options options, Product p, Panel panel);
+void multiply_sections(const Section* sections, int64_t count, const Options& options, Product p, Panel panel);
 
 }  // namespace spmvlab::panels
