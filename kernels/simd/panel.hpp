@@ -4,29 +4,41 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/simd/pieces.hpp"
+#include "kernels/simd/rows.hpp"
 
 namespace spmvlab::SPMVLAB_ISA {
 
 /// The vectors are covered by kPieces registers of kSize lanes. The last may overlap the one before it, so that no
-/// width needs a mask.
-template <int kSize, int kCount>
+/// width needs a mask. With kPasses they are covered several times side by side, one pass after another.
+template <int kSize, int kCount, bool kPasses = false>
 struct PanelRow {
   using Piece = decltype(load_piece<kSize>(nullptr));
   static constexpr int kPieces = kCount;
   static constexpr int kWords = kSize * kPieces;
   static constexpr int kLines = (kWords + 7) / 8;
+  static constexpr bool kRepeats = kPasses;
+  static constexpr bool kWide = kLines > 1 || kRepeats;
 
-  int64_t vectors;
-  bool ragged;  ///< a row may reach into one line more than kLines
+  int64_t vectors;  ///< of one pass
+  bool ragged;      ///< a row may reach into one line more than it fills
+  int64_t passes = 1;
 
-  int64_t place(int piece) const { return piece == 0 || piece + 1 < kPieces ? piece * kSize : vectors - kSize; }
+  int64_t all_vectors() const { return kRepeats ? passes * kWords : vectors; }
+  /// Calls `use(first vector)` for each pass.
+  template <class Use>
+  void repeat(const Use& use) const {
+    for (int64_t first = 0; first < (kRepeats ? all_vectors() : 1); first += kWords) use(first);
+  }
+
+  int64_t place(int piece) const {
+    return kRepeats || piece == 0 || piece + 1 < kPieces ? piece * kSize : vectors - kSize;
+  }
   Piece load(const double* row, int piece) const { return load_piece<kSize>(row + place(piece)); }
 
   template <int kLevel = 2>
   void prefetch(const double* row) const {
-    unrolled<kLines>([&](int line) { SPMVLAB_ISA::prefetch<kLevel>(row, 64 * line); });
-    if (kWords > 2 && ragged) SPMVLAB_ISA::prefetch<kLevel>(row + vectors - 1, 0);
+    repeat([&](int64_t first) { prefetch_each<kLines, kLevel>(row + first, 0); });
+    if (kWords > 2 && ragged) SPMVLAB_ISA::prefetch<kLevel>(row + all_vectors() - 1, 0);
   }
 };
 
@@ -47,7 +59,17 @@ void for_each_pass(const Product& p, const Panel& panel, const Use& use) {
   constexpr int kMostPieces = std::min(kWidth == 8 ? 4 : 8, (kRegisters - 4) / kRows);
   const uint64_t starts =
       (reinterpret_cast<uintptr_t>(p.x) | reinterpret_cast<uintptr_t>(p.y)) / 8 | panel.ldx | panel.ldy;
-  for (int64_t first = 0; first < panel.vectors; first += kWidth * kMostPieces) {
+  int64_t first = 0;
+  // Narrow passes over many rows would each use only some of a cache's sets, so they are made group by group.
+  if constexpr (kRows > 1 && kWidth * kMostPieces < 4 * kLanes) {
+    using Row = PanelRow<kWidth, std::bit_floor<unsigned>(kMostPieces), true>;
+    if (panel.vectors > kWidth * kMostPieces) {
+      const Row shape{Row::kWords, starts % kLanes != 0, panel.vectors / Row::kWords};
+      use(shape, p);
+      first = shape.all_vectors();
+    }
+  }
+  for (; first < panel.vectors; first += kWidth * kMostPieces) {
     with_panel_row<kMostPieces>(std::min<int64_t>(kWidth * kMostPieces, panel.vectors - first), starts | first,
                                 [&](auto shape) { use(shape, Product{p.alpha, p.x + first, p.beta, p.y + first}); });
   }

@@ -14,20 +14,17 @@ template <int kSize>
   if constexpr (kSize == 1) {
     return *from;
   } else {
-    decltype(join(load_piece<kSize / 2>(from), load_piece<kSize / 2>(from))) piece;
-    std::memcpy(&piece, from, sizeof piece);
-    return piece;
+    return load<decltype(join(load_piece<kSize / 2>(from), load_piece<kSize / 2>(from)))>(from);
   }
 }
 
-/// The same, for a piece with several uses, at each of which the compiler would load it again.
-template <int kSize>
-[[gnu::always_inline]] inline auto load_once(const double* from) {
-  auto piece = load_piece<kSize>(from);
+/// For a piece with several uses, at each of which the compiler would load it again.
+template <class Piece>
+[[gnu::always_inline]] inline Piece once(Piece a) {
 #ifdef __x86_64__
-  asm("" : "+v"(piece));
+  asm("" : "+v"(a));
 #endif
-  return piece;
+  return a;
 }
 
 /// The vector of `lane_value(lane)`, from `lane` on.
@@ -90,15 +87,6 @@ template <int kRun, class Piece, class Use>
   }
 }
 
-template <class Piece>
-[[gnu::always_inline]] inline void store_piece(double* to, Piece a) {
-  if constexpr (kLanesOf<Piece> == 1) {
-    *to = a;
-  } else {
-    std::memcpy(to, &a, sizeof a);
-  }
-}
-
 /// `stream` for a piece of two or more lanes.
 template <class Piece>
 [[gnu::always_inline]] inline void stream_piece(double* to, Piece a) {
@@ -107,7 +95,7 @@ template <class Piece>
 
 template <class Piece>
 [[gnu::always_inline]] inline void add_to(double* to, Piece a) {
-  store_piece(to, a + load_piece<kLanesOf<Piece>>(to));
+  store(to, a + load_piece<kLanesOf<Piece>>(to));
 }
 
 /// Adds `factor` times the first kCount lanes of `a`, and touches nothing past them.

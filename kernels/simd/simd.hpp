@@ -2,7 +2,6 @@
 // names the set and its namespace, so that no function built for one set can stand in for another's.
 #pragma once
 
-#include <cstring>
 #include <utility>
 
 #include "kernels/core/fetching.hpp"
@@ -19,12 +18,24 @@
 
 namespace spmvlab::SPMVLAB_ISA {
 
-inline Reg load(const double* from) {
-  Reg a;
-  std::memcpy(&a, from, sizeof a);
-  return a;
+/// A vector at any address. With memcpy, g++ takes it for integers, and may convert those by way of the stack.
+template <class Piece>
+struct [[gnu::packed, gnu::may_alias]] Unaligned {
+  Piece value;
+};
+
+template <class Piece = Reg>
+[[gnu::always_inline]] inline Piece load(const double* from) {
+  return reinterpret_cast<const Unaligned<Piece>*>(from)->value;
 }
-inline void store(double* to, Reg a) { std::memcpy(to, &a, sizeof a); }
+template <class Piece>
+[[gnu::always_inline]] inline void store(double* to, Piece a) {
+  if constexpr (sizeof a == sizeof *to) {
+    *to = a;
+  } else {
+    reinterpret_cast<Unaligned<Piece>*>(to)->value = a;
+  }
+}
 
 /// Keeps the compiler from dropping or merging the work that made `value`, at no cost.
 inline void keep(Reg& value) {

@@ -154,10 +154,12 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(shared + ",pencil=2048", lead);
     if (wide && stencil) add(shared + ",pencil=2048,shifts=no", lead);
     add(",prefetch=new", lead);
-    // The CPU foresees by itself only what lies on diagonals, and not enough of a wide X.
-    if (from_memory && (wide || !stencil)) return list;
-    add(",pencil=2048", lead);
-    add("", lead);
+    // The CPU foresees by itself only what lies on diagonals, and a wide X only if single rows read it in order.
+    if (from_memory && !stencil) return list;
+    const std::string unaided = from_memory && wide ? ",shifts=no" : "";
+    add(unaided + ",pencil=2048", lead);
+    if (unaided.empty()) add("", lead);
+    if (!unaided.empty()) list.push_back({Spec::parse("panels:from=cache" + unaided), 0, 0, lead});
   }
   return list;
 }

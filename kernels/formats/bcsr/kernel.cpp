@@ -70,7 +70,7 @@ struct Shape {
       unrolled<kPieces>([&](int k) {
         const Piece x = load_piece<kPiece>(p.x + left + k * kPiece);
         unrolled<kSize>([&](int r) {
-          Piece values = load_once<kPiece>(a.val + r * kSize + k * kPiece);
+          Piece values = once(load_piece<kPiece>(a.val + r * kSize + k * kPiece));
           if (kPieces > 1 && k == kPieces - 1) values = first_lanes<kLastLanes>(values);
           rows[r] += values * x;
           line[k] = r == 0 ? values * own[0] : line[k] + values * own[r];
@@ -94,7 +94,7 @@ template <int kSize>
     typename S::Piece sums[S::kPieces];
     S::template add_plain<std::clamp(4 / S::kPieces, 1, kSize)>(a, fetching, p.x, sums);
     double totals[S::kPieces * S::kPiece];
-    unrolled<S::kPieces>([&](int k) { store_piece(totals + k * S::kPiece, sums[k]); });
+    unrolled<S::kPieces>([&](int k) { store(totals + k * S::kPiece, sums[k]); });
     for (int r = 0; r < kSize; ++r) {
       if (!at.own_rows.contains(row + r)) continue;
       // Padding changes a sum only by making it NaN, so only those are done again.

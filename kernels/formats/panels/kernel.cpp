@@ -27,10 +27,10 @@ class Prefetcher {
   void before_group(Shape shape, const double* x, int64_t ldx) {
     const int64_t group = next_group_++;
     // Prefetches that come in a burst hold up the core, so wide rows of X get a turn at every group.
-    constexpr int kGroups = Shape::kLines > 1 ? 1 : kTurnGroups;
+    constexpr int kGroups = Shape::kWide ? 1 : kTurnGroups;
     if (group % kTurnGroups == 0) {
       advance(indices_, [&](const void* place) { ahead_of(place); });
-      advance(values_, [&](const void* place) { ahead_of_values(place); });
+      advance(values_, [&](const void* place) { prefetch_stream(fetching_, place); });
       if (wanted_count_ > 0) ahead_of(wanted_);
     }
     if (group % kGroups != 0) return;
@@ -42,7 +42,18 @@ class Prefetcher {
     }
   }
 
-  void ahead_of_values(const void* place) const { prefetch_stream(fetching_, place); }
+  /// For kLines of the values that a group is multiplying, if it makes one pass over them.
+  template <int kLines, class Shape>
+  void during_pass(Shape, const double* val) const {
+    if constexpr (!Shape::kRepeats) prefetch_stream<kLines>(fetching_, val);
+  }
+
+  /// If it makes several, each asks for its share of the `count` values beforehand.
+  template <class Shape>
+  void before_pass(Shape shape, int64_t first_vector, const double* val, int64_t count) const {
+    for (int64_t k = first_vector / Shape::kWords * kLanes; Shape::kRepeats && k < count; k += shape.passes * kLanes)
+      prefetch_stream(fetching_, val + k);
+  }
 
   /// For a row of X.
   template <class Shape>
@@ -87,16 +98,10 @@ template <int kRows, class Shape>
 class Writer {
  public:
   Writer(Shape shape, const Section& a, const Options& options, const Product& p, int64_t ldy)
-      : shape_(shape),
-        alpha_(p.alpha),
-        beta_(p.beta),
-        y_(p.y),
-        ldy_(ldy),
-        end_(a.row + a.groups),
-        window_rows_(options.window_rows) {
+      : shape_(shape), product_(&p), y_(p.y), ldy_(ldy), end_(a.row + a.groups), window_rows_(options.window_rows) {
     // Lines that are streamed in part go to memory several times.
-    const bool whole_lines =
-        (a.in_order && ldy == shape.vectors) || (reinterpret_cast<uintptr_t>(p.y) / 8 | ldy | shape.vectors) % 8 == 0;
+    const bool whole_lines = (a.in_order && ldy == shape.all_vectors()) ||
+                             (reinterpret_cast<uintptr_t>(p.y) / 8 | ldy | shape.all_vectors()) % 8 == 0;
     streaming_ = options.from_memory && whole_lines && can_stream(p, p.y) && shape.vectors == Shape::kWords;
     fetching_ = options.from_memory && !streaming_;
   }
@@ -110,22 +115,25 @@ class Writer {
 
   /// Each of `sums` is a piece of a row, or else several whole rows.
   template <class Piece, int kSums>
-  void write(int64_t row, Piece (&sums)[kSums]) const {
+  void write(int64_t row, int64_t first_vector, Piece (&sums)[kSums]) const {
     const auto target = [&](int s) {
       if constexpr (kSums < kRows) return y_ + row * Shape::kWords + s * kLanesOf<Piece>;
-      return y_ + (row + s / Shape::kPieces) * ldy_ + shape_.place(s % Shape::kPieces);
+      return y_ + (row + s / Shape::kPieces) * ldy_ + first_vector + shape_.place(s % Shape::kPieces);
     };
-    unrolled<kSums>([&](int s) { sums[s] *= alpha_; });
+    // Or alpha and beta would be kept in registers, which the sums need.
+    const Product* p = product_;
+    asm volatile("" : "+r"(p));
+    const double alpha = p->alpha;
+    unrolled<kSums>([&](int s) { sums[s] *= alpha; });
     if constexpr (Shape::kWords > 1)
       if (streaming_) return unrolled<kSums>([&](int s) { stream_piece(target(s), sums[s]); });
-    if (beta_ != 0) unrolled<kSums>([&](int s) { sums[s] += beta_ * load_piece<kLanesOf<Piece>>(target(s)); });
-    unrolled<kSums>([&](int s) { store_piece(target(s), sums[s]); });
+    if (p->beta != 0) unrolled<kSums>([&](int s) { sums[s] += p->beta * load_piece<kLanesOf<Piece>>(target(s)); });
+    unrolled<kSums>([&](int s) { store(target(s), sums[s]); });
   }
 
  private:
   Shape shape_;
-  double alpha_;
-  double beta_;
+  const Product* product_;
   double* y_;
   int64_t ldy_;
   const int32_t* end_;
@@ -137,11 +145,11 @@ class Writer {
 // The kernels take their arguments by reference. A struct passed by value is copied in wide pieces just after it was
 // written in narrow ones, and that waits for every earlier store to reach the cache.
 
-/// Calls `add_up(prefetcher, row, length, sums)` for each group, and puts its sums into Y; and `end_run(length)` after
-/// each run.
-template <int kRows, class Sums, class Shape, class AddUp, class EndRun>
+/// Calls `add_up(prefetcher, first vector, row, length, sums)` for each pass over each group, and puts its sums into Y.
+/// It calls `end_group(length)` and `end_run(length)` after those.
+template <int kRows, class Sums, class Shape, class AddUp, class EndGroup, class EndRun>
 void for_each_group(Shape shape, const Section& a, const Options& options, const Product& p, const Panel& panel,
-                    const AddUp& add_up, const EndRun& end_run) {
+                    const AddUp& add_up, const EndGroup& end_group, const EndRun& end_run) {
   const Writer<kRows, Shape> writer(shape, a, options, p, panel.ldy);
   Prefetcher prefetcher(a, options);
   const double* const all_x = p.x;
@@ -151,9 +159,12 @@ void for_each_group(Shape shape, const Section& a, const Options& options, const
     for (const int32_t* const end = row + run.groups; row < end; ++row) {
       prefetcher.before_group(shape, all_x, ldx);
       writer.before_group(row);
-      Sums sums = {};
-      add_up(prefetcher, *row, run.length, sums);
-      writer.write(*row, sums);
+      shape.repeat([&](int64_t first) {
+        Sums sums = {};
+        add_up(prefetcher, first, *row, run.length, sums);
+        writer.write(*row, first, sums);
+      });
+      end_group(run.length);
     }
     end_run(run.length);
   }
@@ -164,15 +175,17 @@ template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
                                                      const Options& options, const Product& p, const Panel& panel) {
   constexpr int kPieces = Shape::kPieces;
   constexpr int kSums = kRows * kPieces;
-  constexpr int kSets = kSums <= 2 ? 2 : 1;  // of sums, to hide the latency of an addition
+  constexpr int kSets = kSums <= 2 ? 2 : 1;         // of sums, to hide the latency of an addition
+  constexpr int kTogether = kRows > 1 ? 2 : kSets;  // entries
   using Sums = typename Shape::Piece[kSums];
   const double* const all_x = p.x;
   const int64_t ldx = panel.ldx;
   const double* val = a.val;
   const uint8_t* code = a.code;
 
-  const auto add_up = [&](const Prefetcher& prefetcher, int64_t row, int64_t length, Sums& sums) {
-    const double* x = opaque(all_x + (sizeof(Index) == 2 ? row * ldx : 0));
+  const auto add_up = [&](const Prefetcher& prefetcher, int64_t first, int64_t row, int64_t length, Sums& sums) {
+    const double* x = opaque(all_x + first + (sizeof(Index) == 2 ? row * ldx : 0));
+    prefetcher.before_pass(shape, first, val, length * kRows);
     const auto add = [&](int64_t k, Sums& to) {
       if constexpr (kAheadOfEach) prefetcher.fetch(shape, x + index[k + kAhead / std::min(Shape::kLines, 3)] * ldx);
       const double* from = x + index[k] * ldx;
@@ -181,18 +194,20 @@ template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
     };
     Sums more = {};
     int64_t k = 0;
-    for (; k + kSets <= length; k += kSets) {
-      if (kRows > 1) prefetcher.ahead_of_values(val + k * kRows);
+    for (; k + kTogether <= length; k += kTogether) {
+      if (kRows > 1) prefetcher.during_pass<1>(shape, val + k * kRows);
       add(k, sums);
-      if (kSets > 1) add(k + 1, more);
+      if (kTogether > 1) add(k + 1, kSets > 1 ? more : sums);
     }
-    if (kSets > 1 && k < length) add(k, sums);
+    if (kTogether > 1 && k < length) add(k, sums);
     if (kSets > 1) unrolled<kSums>([&](int s) { sums[s] += more[s]; });
+  };
+  const auto end_group = [&](int64_t length) {
     index += length;
     if constexpr (kCoded) code += length;
     if constexpr (!kCoded) val += length * kRows;
   };
-  for_each_group<kRows, Sums>(shape, a, options, p, panel, add_up, [](int64_t) {});
+  for_each_group<kRows, Sums>(shape, a, options, p, panel, add_up, end_group, [](int64_t) {});
 }
 
 /// On three neighbouring diagonals, most rows of X serve three rows of a shifted group.
@@ -200,13 +215,13 @@ template <class Shape, class Values>
 void add_three(Shape shape, const double* x, int64_t ldx, const Values& value_at, typename Shape::Piece* sums) {
   constexpr int kRows = kMostGroupRows;
   constexpr int kPieces = Shape::kPieces;
-  double values[3][kRows];
-  unrolled<3 * kRows>([&](int v) { values[v / kRows][v % kRows] = value_at(v / kRows, v % kRows); });
-  unrolled<(kRows + 2) * kPieces>([&](int s) {
-    const int j = s / kPieces;
-    const auto piece = shape.load(x + j * ldx, s % kPieces);
-    unrolled<3>([&](int d) {
-      if (j >= d && j - d < kRows) sums[(j - d) * kPieces + s % kPieces] += values[d][j - d] * piece;
+  unrolled<kRows + 2>([&](int j) {
+    typename Shape::Piece pieces[kPieces];
+    unrolled<kPieces>([&](int piece) { pieces[piece] = once(shape.load(x, piece)); });
+    x = opaque(x + ldx);
+    unrolled<3 * kPieces>([&](int k) {
+      const int d = k / kPieces;
+      if (j >= d && j - d < kRows) sums[(j - d) * kPieces + k % kPieces] += value_at(d, j - d) * pieces[k % kPieces];
     });
   });
 }
@@ -225,33 +240,36 @@ template <bool kCoded, int kStacked, class Shape>
   const double* val = a.val;
   const uint8_t* code = a.code;
 
-  const auto add_up = [&](const Prefetcher& prefetcher, int64_t row, int64_t length, Sums& sums) {
-    const double* x = opaque(all_x + row * ldx);
+  const auto add_up = [&](const Prefetcher& prefetcher, int64_t first, int64_t row, int64_t length, Sums& sums) {
+    const double* x = opaque(all_x + first + row * ldx);
+    if (!kCoded) prefetcher.before_pass(shape, first, val, length * kRows);
     for (int64_t k = 0; k < length; ++k) {
-      const auto value_at = [&](int later, int r) { return val[kCoded ? code[k + later] : (k + later) * kRows + r]; };
-      const double* from = x + offset[k] * ldx;
-      if (!kCoded) prefetcher.ahead_of_values(val + k * kRows);
-      if constexpr (kStacked == 1 && kSums + 3 * kRows < kRegisters) {
+      const double* own = kCoded ? val : opaque(val + k * kRows);
+      const auto value_at = [&](int later, int r) { return own[kCoded ? code[k + later] : later * kRows + r]; };
+      const double* from = opaque(x + offset[k] * ldx);
+      if constexpr (kStacked == 1 && kSums + kPieces + 3 < kRegisters) {
         if (k + 2 < length && offset[k + 2] == offset[k] + 2) {
-          if (!kCoded) prefetcher.ahead_of_values(val + (k + 2) * kRows);
+          if (!kCoded) prefetcher.during_pass<2>(shape, own);
           add_three(shape, from, ldx, value_at, sums);
           k += 2;
           continue;
         }
       }
+      if (!kCoded) prefetcher.during_pass<1>(shape, own);
       unrolled<kSums>([&](int s) {
         if constexpr (kStacked == 1) {
-          sums[s] += value_at(0, s / kPieces) * shape.load(from + s / kPieces * ldx, s % kPieces);
+          if (s > 0 && s % kPieces == 0) from = opaque(from + ldx);
+          sums[s] += value_at(0, s / kPieces) * shape.load(from, s % kPieces);
         } else if constexpr (kCoded) {
           sums[s] += value_at(0, 0) * load(from + s * kWidth);
         } else {
-          sums[s] += repeat_each<Shape::kWords>(val + k * kRows + s * kStacked) * load(from + s * kWidth);
+          sums[s] += repeat_each<Shape::kWords>(own + s * kStacked) * load(from + s * kWidth);
         }
       });
     }
-    if constexpr (!kCoded) val += length * kRows;
   };
-  for_each_group<kRows, Sums>(shape, a, options, p, panel, add_up, [&](int64_t length) {
+  const auto end_group = [&](int64_t length) { val += kCoded ? 0 : length * kRows; };
+  for_each_group<kRows, Sums>(shape, a, options, p, panel, add_up, end_group, [&](int64_t length) {
     offset += length;
     if constexpr (kCoded) code += length;
   });

@@ -12,7 +12,7 @@ template <class Shape>
   const auto set_row = [&](double* y, const auto& piece_at) {
     typename Shape::Piece pieces[Shape::kPieces];
     unrolled<Shape::kPieces>([&](int piece) { pieces[piece] = piece_at(piece); });
-    unrolled<Shape::kPieces>([&](int piece) { store_piece(y + shape.place(piece), pieces[piece]); });
+    unrolled<Shape::kPieces>([&](int piece) { store(y + shape.place(piece), pieces[piece]); });
   };
   for (int64_t i = 0; i < a.rows.end - a.rows.begin && p.beta != 1; ++i) {
     double* y = all_y + i * panel.ldy;
