@@ -44,6 +44,8 @@ Line line_of(const Group& group, const std::string& ordering, const View& view) 
   };
   for (const Record* record : group.timed) {
     if (record->ordering != ordering || !(record->*view.seconds > 0.0 && record->gflops > 0.0)) continue;
+    // Ranks that take turns on a core each time only their own turn, as if all had run at once.
+    if (record->oversubscribed && view.seconds == &Record::compute_seconds) continue;
     if (record->loading == view.loading) keep_faster(line[record->ranks], record);
     if (record->ranks == 1) keep_faster(alone, record);
   }
@@ -90,6 +92,7 @@ struct Panels {
   std::set<double> gflops;
   double highest_percent = 100;
   bool by_capability = false;
+  bool oversubscribed = false;
 
   void add(const Line& line, size_t view, const std::string& style, const std::string& size) {
     std::string speeds;
@@ -106,6 +109,7 @@ struct Panels {
       gflops.insert(rate);
       highest_percent = std::max(highest_percent, share);
       by_capability |= ideal.by_capability;
+      oversubscribed |= record->oversubscribed;
     }
     speed[view].add(style, speeds, "", fmt::format("{}, {}: GFLOP/s over ranks", size, kViews[view].title));
     efficiency[view].add(style, percents, "",
@@ -145,11 +149,12 @@ Figure loading_figure(const Sizes& sizes) {
   return {
       fmt::format(
           "Performance is the useful flops over the time. Total time covers loading, distributing, set-up, one product "
-          "and "
-          "collecting y; compute time is one product without its exchange. A point is the fastest case on that many "
-          "ranks. Efficiency is the speed-up over the line's first point, divided by the growth in ranks × "
-          "threads.{}{}",
-          panels.by_capability ? kCapabilityNote : "", shown_of(drawn.size(), sizes.size(), "sizes, at even steps")),
+          "and collecting y; compute time is one product without its exchange. A point is the fastest case on that "
+          "many ranks. Efficiency is the speed-up over the line's first point, divided by the growth in ranks × "
+          "threads.{}{}{}",
+          panels.by_capability ? kCapabilityNote : "",
+          panels.oversubscribed ? " Where there are more ranks than cores, only the total time is shown." : "",
+          shown_of(drawn.size(), sizes.size(), "sizes, at even steps")),
       commands + all.legend_alone(panels.legend) + "unset multiplot\n", height, "performance and efficiency"};
 }
 

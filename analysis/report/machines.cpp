@@ -145,7 +145,9 @@ Figure machines_figure(const std::vector<Meeting>& all, std::vector<std::string>
   }
   const int height =
       std::max(kBottomMargin + 10 + static_cast<int>(meetings.size() * row_pixels), plot.legend_height());
-  const Frame frame{text_width(longest) + 20, kFigureWidth - plot.legend_width(), kBottomMargin, height - 10, height};
+  // Digits and equals signs, which fill a generator's spec, are wider than the average letter.
+  const Frame frame{text_width(longest + longest / 6) + 20, kFigureWidth - plot.legend_width(), kBottomMargin,
+                    height - 10, height};
   return {"Each machine's best case. The line from a point ends at that case's own ceiling." +
               shown_of(meetings.size(), all.size(), "matrices, at even steps"),
           fmt::format("{}{}{}unset ytics\nset yrange [{}:-0.5]\nset xlabel 'speed (GFLOP/s)'\n{}{}", frame.commands(),

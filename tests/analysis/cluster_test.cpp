@@ -110,6 +110,12 @@ TEST(Loading, NeedsSizesRanksAndBothLoadings) {
   }
   EXPECT_THAT(report_of(records), AllOf(drawn(), HasSubstr("loading of uniform:row=8"), HasSubstr("n = 20,000"),
                                         HasSubstr("parallel loading, compute time")));
+  std::vector<Record> crowded = records;
+  for (Record& record : crowded) record.oversubscribed = record.ranks > 1;
+  EXPECT_THAT(report_of(crowded), HasSubstr("only the total time is shown"));
+  for (Record& record : crowded) record.oversubscribed = true;
+  EXPECT_THAT(report_of(crowded), AllOf(drawn(), HasSubstr("parallel loading, total time"),
+                                        Not(HasSubstr("parallel loading, compute time"))));
   records.back().ordering = "rcm";
   EXPECT_THAT(report_of(records), Not(HasSubstr("loading of")));
   records.pop_back();
