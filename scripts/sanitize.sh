@@ -18,7 +18,8 @@ run_tests() {
   local common="log_path='$reports/report':handle_segv=0:allocator_may_return_null=1"
   [[ $build != build-asan ]] || common+=:symbolize=0
   export SPMVLAB_SANITIZED=yes
-  export ASAN_OPTIONS=$common:malloc_context_size=2:quarantine_size_mb=32:${ASAN_OPTIONS:-}
+  local addresses="suppressions='$PWD/tests/addresses.supp':malloc_context_size=2:quarantine_size_mb=32"
+  export ASAN_OPTIONS=$common:$addresses:${ASAN_OPTIONS:-}
   export UBSAN_OPTIONS=$common:print_stacktrace=1
   export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
   # Archer, which libomp loads, tells TSan how OpenMP orders its threads.
