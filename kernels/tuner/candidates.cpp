@@ -156,10 +156,13 @@ std::vector<Candidate> panel_candidates(const CsrView& a, const Features& featur
     add(",prefetch=new", lead);
     // The CPU foresees by itself only what lies on diagonals, and a wide X only if single rows read it in order.
     if (from_memory && !stencil) return list;
-    const std::string unaided = from_memory && wide ? ",shifts=no" : "";
-    add(unaided + ",pencil=2048", lead);
-    if (unaided.empty()) add("", lead);
-    if (!unaided.empty()) list.push_back({Spec::parse("panels:from=cache" + unaided), 0, 0, lead});
+    if (from_memory && wide) {
+      add(",shifts=no,pencil=2048", lead);
+      list.push_back({Spec::parse("panels:from=cache,shifts=no"), 0, 0, lead});
+    } else {
+      add(",pencil=2048", lead);
+      add("", lead);
+    }
   }
   return list;
 }

@@ -13,13 +13,12 @@ class BcsrPart final : public Part {
       : kernel_(SPMVLAB_KERNEL_FOR(isa, bcsr_kernel)(grid.size)),
         rows_(rows),
         entries_(a.start[rows.end] - a.start[rows.begin]),
-        top_(rows.size() > 0 ? grid.top_of(rows.begin) : rows.end),
+        top_(grid.first_top(rows)),
         cols_(a.cols),
         size_(grid.size),
         blocks_(grid.block_rows(rows), 0),
         col_(count_blocks(a, grid, rows)),
-        val_(col_.size() * size_ * size_ + kLargestBlock, kPadding) {
-    val_.truncate(val_.size() - kLargestBlock);  // the rest is room for reading past the last block
+        val_(padded_blocks(col_.size(), size_)) {
     for (int64_t i = 0, at = -1; i < blocks_.size(); ++i) {
       const auto block = [&](int64_t left) {
         ++blocks_[i];

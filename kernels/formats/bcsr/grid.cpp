@@ -38,6 +38,12 @@ double bytes_an_entry(const CsrView& a, const BlockGrid& grid, const std::vector
 
 }  // namespace
 
+Buffer<double> padded_blocks(int64_t blocks, int64_t size) {
+  Buffer<double> val(blocks * size * size + kLargestBlock, kPadding);
+  val.truncate(val.size() - kLargestBlock);
+  return val;
+}
+
 void list_block(const double* val, int64_t size, int64_t top, int64_t left, const EntryVisitor& visit) {
   for (int64_t k = 0; k < size * size; ++k)
     if (bits_of(val[k]) != bits_of(kPadding)) visit(top + k % size, left + k / size, val[k]);

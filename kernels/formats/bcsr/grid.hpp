@@ -21,7 +21,9 @@ struct BlockGrid {
   int32_t inside(int64_t left, int64_t cols) const {
     return static_cast<int32_t>(std::max<int64_t>(std::min(left, cols - size), 0));
   }
-  int64_t block_rows(Range rows) const { return rows.size() > 0 ? ceil_div(rows.end - top_of(rows.begin), size) : 0; }
+  /// Where the block rows that hold `rows` start; their end if there are none.
+  int64_t first_top(Range rows) const { return rows.size() > 0 ? top_of(rows.begin) : rows.end; }
+  int64_t block_rows(Range rows) const { return ceil_div(rows.end - first_top(rows), size); }
   double bytes(int64_t blocks, int64_t block_rows) const { return (8.0 * size * size + 4) * blocks + 4.0 * block_rows; }
 };
 
@@ -47,6 +49,9 @@ void for_each_block(const CsrView& a, const BlockGrid& grid, int64_t top, const 
     }
   }
 }
+
+/// The values of so many blocks, all padding, with room for reading past the last.
+Buffer<double> padded_blocks(int64_t blocks, int64_t size);
 
 /// Visits the entries of a block whose values lie column by column.
 void list_block(const double* val, int64_t size, int64_t top, int64_t left, const EntryVisitor& visit);

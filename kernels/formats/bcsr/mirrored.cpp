@@ -15,7 +15,7 @@ class MirroredPart final : public Part {
         grid_(grid),
         size_(grid.size),
         rows_(rows),
-        top_(rows.size() > 0 ? grid.top_of(rows.begin) : rows.end),
+        top_(grid.first_top(rows)),
         order_(grid.block_rows(rows)) {
     if (!symmetric_within(a, rows)) throw Unsuitable("the matrix is not symmetric");
     int64_t blocks = 0;
@@ -27,8 +27,7 @@ class MirroredPart final : public Part {
       std::ranges::stable_sort(&order_[i], order_.data() + std::min(i + kSortedBlockRows, order_.size()), {},
                                &MirroredRow::mirrored);
     col_ = Buffer<int32_t>(blocks);
-    val_ = Buffer<double>(blocks * size_ * size_ + kLargestBlock, kPadding);
-    val_.truncate(val_.size() - kLargestBlock);  // the rest is room for reading past the last block
+    val_ = padded_blocks(blocks, size_);
     for (int64_t i = 0, first = 0; i < order_.size(); first += order_[i].plain + order_[i].mirrored, ++i)
       fill(a, top_of(i), first, first + order_[i].plain);
   }
