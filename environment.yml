@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - c-compiler
-  - cxx-compiler
+  - gcc >=16
+  - gxx >=16
   - meson
   - ninja
   - pkg-config

@@ -1,14 +1,18 @@
 project('spmvlab', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>= 0.61',
-  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'])
+  default_options: ['buildtype=release', 'warning_level=2'])
 
 cxx = meson.get_compiler('cpp')
-if cxx.get_id() == 'gcc' and cxx.version().version_compare('< 13')
-  add_project_arguments('-Wno-restrict', language: 'cpp')  # g++ 12 sees overlaps in "text" + std::string
-elif cxx.get_id() == 'clang' and cxx.get_define('_GLIBCXX_RELEASE', prefix: '#include <version>') == '12'
-  add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')  # that library's own stable_sort trips it
+least_version = {'gcc': '16', 'clang': '22'}.get(cxx.get_id(), '0')
+standard_library = cxx.get_define('_GLIBCXX_RELEASE', prefix: '#include <version>')
+if cxx.version().version_compare('< ' + least_version) or (standard_library != '' and standard_library.to_int() < 16)
+  error('spmvlab needs GCC 16, or clang 22 with its libstdc++, but found', cxx.get_id(), cxx.version(),
+        'with libstdc++', standard_library + '. Set CC and CXX, or see docs/development.md.')
 endif
+# Debian 12's meson has no name for these standards. Given this way, they also hold whatever a parent project chooses.
+add_project_arguments('-std=c++23', language: 'cpp')
+add_project_arguments('-std=c23', language: 'c')
 root_include = include_directories('.', 'kernels/include')
 openmp = dependency('openmp', language: 'cpp', required: false)
 if not openmp.found()  # meson rejects a version of OpenMP that is newer than itself

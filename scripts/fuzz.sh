@@ -25,7 +25,7 @@ clang=("clang++-$llvm" -O1 -fopenmp "-fsanitize=address,undefined,fuzzer" "${san
 # compile UNIT FILE...   as one unit, which parses the standard headers once
 compile() {
   printf '#include "%s"\n' "${@:2}" >"$out/$1.cpp"
-  ${cache:+"$cache"} "${clang[@]}" -std=c++20 -I. -Ikernels/include -Wno-deprecated-declarations -c "$out/$1.cpp" -o "$out/$1.o"
+  ${cache:+"$cache"} "${clang[@]}" -std=c++23 -I. -Ikernels/include -c "$out/$1.cpp" -o "$out/$1.o"
 }
 mkdir -p "$out"
 compile files runtime/sources/files/*.cpp

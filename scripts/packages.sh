@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034  # the variables are for the caller
 # Installs Debian packages, for ./lab, the other scripts and CI.
 
-build_packages=(g++ meson ninja-build pkg-config libopenmpi-dev openmpi-bin libhwloc-dev nlohmann-json3-dev
+build_packages=(meson ninja-build pkg-config libopenmpi-dev openmpi-bin libhwloc-dev nlohmann-json3-dev
   libcli11-dev libfmt-dev libarchive-dev zlib1g-dev libmetis-dev libopenblas-openmp-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 peer_packages=(libeigen3-dev librsb-dev libgraphblas-dev libpetsc-real-dev libscalapack-openmpi-dev)
+command -v c++ >/dev/null || build_packages+=(g++)
 command -v gnuplot >/dev/null || build_packages+=(gnuplot-nox)
 [[ $(uname -m) != x86_64 ]] || build_packages+=(likwid)
 

@@ -10,12 +10,11 @@ include=$(mktemp -d)
 trap 'rm -r "$include"' EXIT
 ln -s "$(find /usr/lib/llvm-* -name omp.h -print -quit)" "$include"
 
-# Deprecations are left to the build, since libstdc++ 12's own stable_sort trips clang's.
 if (($# > 0)); then printf '%s\n' "$@"; else git ls-files '*.cpp' '*.c'; fi |
   while read -r file; do
     if grep -q -F "/$file\"" "$build/compile_commands.json"; then echo "$file"; fi
   done |
   xargs -P "$(nproc)" -n 1 clang-tidy-22 --quiet -p "$build" --extra-arg="-isystem$include" \
-    --extra-arg=-Wno-deprecated-declarations --extra-arg=-Wno-unused-command-line-argument \
+    --extra-arg=-Wno-unused-command-line-argument \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
   { grep -v -e ' warnings\? generated' -e 'Processing file' || true; }

@@ -22,16 +22,13 @@ double drift_of(const std::vector<std::vector<double>>& passes) {
 }
 
 void pool_samples(Record& record, const std::vector<Record>& passes) {
-  const auto append = [](std::vector<double>& all, const std::vector<double>& more) {
-    all.insert(all.end(), more.begin(), more.end());
-  };
   std::vector<std::vector<double>> samples{record.seconds.samples};
   Record::Disturbance& disturbance = record.disturbance;
   for (const Record& pass : std::span(passes).subspan(1)) {
-    append(record.seconds.samples, samples.emplace_back(pass.seconds.samples));
-    append(record.roofline.probe_samples, pass.roofline.probe_samples);
-    append(record.roofline.core_samples, pass.roofline.core_samples);
-    append(record.roofline.team_samples, pass.roofline.team_samples);
+    record.seconds.samples.append_range(samples.emplace_back(pass.seconds.samples));
+    record.roofline.probe_samples.append_range(pass.roofline.probe_samples);
+    record.roofline.core_samples.append_range(pass.roofline.core_samples);
+    record.roofline.team_samples.append_range(pass.roofline.team_samples);
     disturbance.steal_share = std::max(disturbance.steal_share, pass.disturbance.steal_share);
     if (disturbance.migrations) *disturbance.migrations += pass.disturbance.migrations.value_or(0);
   }

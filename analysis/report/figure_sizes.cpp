@@ -125,7 +125,7 @@ Figure shuffle_figure(Family family) {
   Lines lines;
   for (const Group& group : std::views::reverse(family)) {
     for (const Layout layout : group.layouts()) {
-      if (std::ranges::find(drawn, layout) == drawn.end()) continue;
+      if (!std::ranges::contains(drawn, layout)) continue;
       const Record* fastest = *std::ranges::find(group.timed, layout, [](auto* r) { return Layout::of(*r); });
       if (group.matrix.rows > 0) lines.add(marked_layout(*fastest), group.matrix.rows, fastest);
     }

@@ -28,7 +28,7 @@ std::vector<Axis> varying_axes(const Cases& cases, bool dense) {
 
 void finish(Group& group) {
   Cases all = group.timed;
-  all.insert(all.end(), group.untimed.begin(), group.untimed.end());
+  all.append_range(group.untimed);
   group.axes = varying_axes(all, group.dense());
 
   std::set<std::string> labels;
@@ -129,7 +129,7 @@ std::vector<std::string> Group::all_series() const {
   std::map<size_t, std::vector<std::string>> by_kernel;
   for (const Record* record : timed) add_once(by_kernel[add_once(kernels, record->kernel)], series(*record));
   std::vector<std::string> list;
-  for (const auto& [kernel, names] : by_kernel) list.insert(list.end(), names.begin(), names.end());
+  for (const auto& [kernel, names] : by_kernel) list.append_range(names);
   return list;
 }
 

@@ -120,7 +120,7 @@ struct Panels {
 Figure loading_figure(const Sizes& sizes) {
   Panels panels;
   Palette palette;
-  const auto drawn = evenly_spaced(std::vector<std::pair<int64_t, Size>>(sizes.begin(), sizes.end()), kMostSizes);
+  const auto drawn = evenly_spaced(std::vector<std::pair<int64_t, Size>>(std::from_range, sizes), kMostSizes);
   for (const auto& [value, size] : drawn) {
     const std::string style = "linespoints lw 1.6 " + palette.marker(size.label);
     panels.legend.add_key(style, size.label);

@@ -20,7 +20,7 @@ constexpr size_t kLongestOpenTable = 32;
 }  // namespace
 
 void Page::add(Block block) {
-  block.detail |= detail_ || std::ranges::count(folds_, true) > 0;
+  block.detail |= detail_ || std::ranges::contains(folds_, true);
   blocks_.push_back(std::move(block));
 }
 

@@ -40,7 +40,7 @@ bool holds_records(const fs::path& path) {
   std::error_code ignored;
   std::string line;
   return fs::is_regular_file(path, ignored) && std::getline(std::ifstream(path) >> std::ws, line) &&
-         line.starts_with('{') && line.find("\"schema\"") != std::string::npos;
+         line.starts_with('{') && line.contains("\"schema\"");
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr size_t kMostFoldedRows = 10;
 std::string escape(const std::string& text) {
   std::string escaped;
   for (const char c : one_line(text)) {
-    if (std::string_view("\\`*_[]|#~${}").find(c) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*_[]|#~${}").contains(c)) escaped += '\\';
     escaped += c;
   }
   const std::pair<const char*, const char*> others[] = {{"&", "&amp;"},   {"<", "&lt;"},      {">", "&gt;"},
@@ -39,7 +39,7 @@ std::string paragraph_of(const std::string& text) {
 std::string url_of(const fs::path& file) {
   std::string url;
   for (const unsigned char c : file.lexically_normal().string()) {
-    const bool plain = (c < 0x80 && std::isalnum(c) != 0) || std::string_view("/.-_").find(c) != std::string_view::npos;
+    const bool plain = (c < 0x80 && std::isalnum(c) != 0) || std::string_view("/.-_").contains(c);
     url += plain ? std::string(1, c) : fmt::format("%{:02X}", c);
   }
   return url;

@@ -145,7 +145,7 @@ void add_ranks(Page& page, const Group& group, DrawnPlacements& drawn) {
       fmt::format("Bytes and messages are those of one {}. Vector words are the 8-byte words of {} and the mapping's "
                   "buffers on the rank that has most.",
                   group.step(), group.shuffles() ? "the items" : "x, y"));
-  leading.insert(leading.end(), others.begin(), others.end());
+  leading.append_range(others);
   add_placements(page, group, leading.empty() ? Cases{cases[0]} : leading, drawn);
 }
 

@@ -1,5 +1,5 @@
 # cmake -B build -DCMAKE_PREFIX_PATH=WHERE_SPMVLAB_IS_INSTALLED && cmake --build build
-cmake_minimum_required(VERSION 3.13)
+cmake_minimum_required(VERSION 4.4)
 project(solver C)
 
 find_package(spmvlab REQUIRED)

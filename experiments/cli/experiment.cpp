@@ -83,7 +83,7 @@ ExitStatus complete(const Config& config, const std::vector<MatrixPlan>& plans, 
   write_report(records, out.report());
   throw_if_interrupted();  // Ctrl-C reaches gnuplot too, so the report may lack figures
   std::cout << results_table(records) << "\nReport: " << out.report().string() << '\n';
-  return std::ranges::count(records, "failed", &Record::status) > 0 ? kFailed : kDone;
+  return std::ranges::contains(records, "failed", &Record::status) ? kFailed : kDone;
 }
 
 }  // namespace

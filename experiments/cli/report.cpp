@@ -27,7 +27,7 @@ class Report final : public Command {
     std::vector<Record> records;
     for (const std::string& run : runs_) {
       const std::vector<Record> more = read_run(run);
-      records.insert(records.end(), more.begin(), more.end());
+      records.append_range(more);
     }
     report::name_matrices_apart(records);
     std::filesystem::path file = file_.empty() ? "report.html" : file_;

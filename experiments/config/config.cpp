@@ -1,5 +1,6 @@
 #include "experiments/config/config.hpp"
 
+#include <ranges>
 #include <set>
 
 #include "experiments/config/values.hpp"
@@ -34,9 +35,7 @@ std::vector<std::string> each_name(const Json& value, const std::string& what, c
 }
 
 std::vector<std::string> flattened(const std::vector<std::vector<std::string>>& lists) {
-  std::vector<std::string> all;
-  for (const auto& list : lists) all.insert(all.end(), list.begin(), list.end());
-  return all;
+  return {std::from_range, lists | std::views::join};
 }
 
 void read_axis(Axes& axes, const std::string& key, const Json& value, const fs::path& folder, KernelSet& kernels) {

@@ -20,7 +20,7 @@ Json parse_document(const std::string& text, const std::string& origin) {
     if (event == Json::parse_event_t::key && !keys.back().insert(parsed).second)
       throw InputError(fmt::format("{}: the key {} is given twice", origin, parsed.dump()));
     // A path or a message would end there.
-    if (parsed.is_string() && parsed.get_ref<const std::string&>().find('\0') != std::string::npos)
+    if (parsed.is_string() && parsed.get_ref<const std::string&>().contains('\0'))
       throw InputError(fmt::format("{}: the text {} holds a NUL character", origin, parsed.dump().substr(0, 100)));
     return true;
   };

@@ -35,7 +35,7 @@ int64_t whole_within(const Json& value, int64_t least, int64_t most) {
 std::vector<std::string> files_matching(const std::filesystem::path& folder, const std::string& pattern) {
   std::string literal_folder;
   for (const char letter : folder.string()) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) literal_folder += '\\';
+    if (std::string_view("*?[\\").contains(letter)) literal_folder += '\\';
     literal_folder += letter;
   }
   glob_t found{};

@@ -19,7 +19,7 @@ struct WorkloadKind {
   Names kernels;    ///< the default; if the axis does not apply, the first stands in for any that a config names
   int vectors = 1;  ///< the default
 
-  bool has(const char* axis) const { return std::ranges::count(applies, axis) > 0; }
+  bool has(const char* axis) const { return std::ranges::contains(applies, axis); }
 };
 
 const std::vector<WorkloadKind>& kinds() {
@@ -65,7 +65,7 @@ std::optional<std::string> why_meaningless(const Record& record, const Shape& sh
     return record.kernel + " is a kernel of dense products (gemm, with the mapping cannon or fox)";
   if (record.mapping == kOwnMapping) {
     if (record.workload == "spmm") return "a kernel that does its own exchange takes one vector at a time";
-  } else if (std::ranges::count(kind.mappings, record.mapping) == 0) {
+  } else if (!std::ranges::contains(kind.mappings, record.mapping)) {
     return "the " + record.mapping + " mapping has no meaning for " + kind.name + ", which takes " +
            join(kind.mappings, ", ");
   }

@@ -30,8 +30,8 @@ KernelSet::KernelSet(const std::vector<std::string>& plugin_files) {
   for (const std::string& file : plugin_files) {
     const std::filesystem::path path = file;  // g++ fears that the result refers to a temporary
     const Plugin& plugin = load_plugin(path);
-    if (std::ranges::count(entries_, &plugin, &Entry::plugin) > 0) continue;
-    if (std::ranges::count(names(), plugin.name) > 0)
+    if (std::ranges::contains(entries_, &plugin, &Entry::plugin)) continue;
+    if (std::ranges::contains(names(), plugin.name))
       throw InputError(file + ": there is already a kernel named '" + plugin.name + "'");
     entries_.push_back({plugin_variant(plugin), "plugin", std::nullopt, &plugin});
     default_names_.emplace_back(plugin.name);

@@ -41,7 +41,7 @@ Cluster Cluster::find(const Config& config) {
   Cluster cluster = local();
   cluster.launcher = config.launcher;
   for (const std::string& host : config.hosts.empty() ? slurm_hosts() : config.hosts)
-    if (std::ranges::count(cluster.addresses, host) == 0) cluster.addresses.push_back(host);
+    if (!std::ranges::contains(cluster.addresses, host)) cluster.addresses.push_back(host);
   const auto is_here = [&](const std::string& host) { return host == "localhost" || host == cluster.nodes[0].host; };
   if (std::ranges::all_of(cluster.addresses, is_here)) {
     cluster.addresses.clear();

@@ -48,7 +48,7 @@ void Journal::conclude(const std::vector<Record>& planned, const std::optional<R
     passes_.erase(id);
   }
   append_records(folder_.results(), fresh);
-  records_.insert(records_.end(), fresh.begin(), fresh.end());
+  records_.append_range(fresh);
   if (passes_.empty()) std::filesystem::remove(folder_.passes());
 }
 

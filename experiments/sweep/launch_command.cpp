@@ -14,7 +14,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+void append(Words& words, const Words& more) { words.append_range(more); }
 
 /// `env` with those of `defaults` that the user has not set.
 Words with_defaults(const std::vector<std::pair<const char*, std::string>>& defaults) {
@@ -37,7 +37,7 @@ Words one_rank(const Layout& layout, bool oversubscribed, const Words& program) 
                                {"OMPI_MCA_mpi_yield_when_idle", oversubscribed ? "1" : "0"}});
   words.push_back(fmt::format("OMP_NUM_THREADS={}", layout.threads));
   // By way of sh's exec, because env would take a path with an equals sign for one more variable.
-  if (program[0].find('=') != std::string::npos) append(words, {"sh", "-c", R"(exec "$0" "$@")"});
+  if (program[0].contains('=')) append(words, {"sh", "-c", R"(exec "$0" "$@")"});
   append(words, program);
   return words;
 }
@@ -54,7 +54,7 @@ Words by_mpirun(const Cluster& cluster, const Layout& layout, const Words& rank)
   Words words = cluster.launcher.empty() ? Words{"mpirun"} : cluster.launcher;
   // The workers pin themselves: mpirun would confine each to one core.
   for (const Words& flag : {Words{"--bind-to", "none"}, {"--oversubscribe"}, {"--allow-run-as-root"}})
-    if (std::ranges::count(words, flag[0]) == 0) append(words, flag);
+    if (!std::ranges::contains(words, flag[0])) append(words, flag);
   if (cluster.addresses.empty()) {
     // The variables of Open MPI 4 and 5 for -q, a flag that 5 refuses.
     words.insert(words.begin(), {"OMPI_MCA_orte_execute_quiet=1", "PRTE_MCA_prte_execute_quiet=1"});
@@ -124,8 +124,7 @@ Words launch_command(const Cluster& cluster, const Layout& layout, bool oversubs
   const std::string name = ours ? "mpirun" : std::filesystem::path(cluster.launcher[0]).stem().string();
   if (here && ours && layout.ranks == 1 && std::getenv("SLURM_STEP_ID") == nullptr) {
     append(words, rank);  // one rank needs no launcher, unless MPI would take it for a task of srun's
-  } else if ((name == "mpirun" || name == "mpiexec") &&
-             join(cluster.launcher, " ").find("{ranks}") == std::string::npos) {
+  } else if ((name == "mpirun" || name == "mpiexec") && !join(cluster.launcher, " ").contains("{ranks}")) {
     append(words, by_mpirun(cluster, layout, rank));
   } else if (name == "likwid-mpirun") {
     append(words, by_likwid_mpirun(cluster, layout, rank));

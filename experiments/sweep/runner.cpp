@@ -20,7 +20,7 @@ Record::Provenance provenance_of(const Config& config, const Cluster& cluster, c
   const auto distinct = [&](auto describe) {
     std::vector<std::string> texts;
     for (const Topology& node : cluster.nodes)
-      if (const std::string text = std::invoke(describe, node); std::ranges::count(texts, text) == 0)
+      if (const std::string text = std::invoke(describe, node); !std::ranges::contains(texts, text))
         texts.push_back(text);
     return join(texts, " + ");
   };
@@ -57,7 +57,7 @@ void run_pass(const Cluster& cluster, Job job, Launch launch, Journal& journal) 
     } catch (const InputError& error) {
       failure = error.what();
     }
-    for (int index = -1; Record & record : std::exchange(job.cases, {})) {
+    for (int index = -1; Record& record : std::exchange(job.cases, {})) {
       if (ended[++index]) continue;
       if (running >= 0 && index != running) {
         job.cases.push_back(std::move(record));

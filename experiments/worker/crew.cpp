@@ -23,7 +23,7 @@ Crew::Crew(const Communicator& world, const Layout& layout) : world(world), node
     const Placement plan =
         plan_placement(topology.with_cores(layout.cores), node.size(), layout.threads, Pinning::parse(layout.pinning));
     pin_team(layout.threads, plan.cpus[node.rank()]);
-    for (const auto& cpus : plan.cpus) node_cpus.insert(node_cpus.end(), cpus.begin(), cpus.end());
+    for (const auto& cpus : plan.cpus) node_cpus.append_range(cpus);
     if (node_cpus.empty()) node_cpus = topology.cpus();
     oversubscribed = plan.oversubscribed;
   });
@@ -44,7 +44,7 @@ void Crew::meet() const {
 
 std::vector<int> Crew::cpus_in_use(const std::vector<int>& mine) const {
   std::vector<int> all;
-  for (const auto& cpus : node.gather_all(mine)) all.insert(all.end(), cpus.begin(), cpus.end());
+  for (const auto& cpus : node.gather_all(mine)) all.append_range(cpus);
   return all;
 }
 

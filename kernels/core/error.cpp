@@ -11,7 +11,7 @@ namespace {
 size_t edit_distance(std::string_view a, std::string_view b) {
   const auto fold = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
   std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 0; j < b.size(); ++j) {
@@ -33,7 +33,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const std
 }
 
 std::string known_name(std::string_view what, const std::string& name, const std::vector<std::string>& valid) {
-  if (std::ranges::count(valid, name) == 0) throw InputError(unknown_name(what, name, valid));
+  if (!std::ranges::contains(valid, name)) throw InputError(unknown_name(what, name, valid));
   return name;
 }
 

@@ -22,7 +22,7 @@ std::string checked_value(const Spec& spec, const Parameter& parameter) {
   }
   const std::string& value = spec.text(parameter.name);
   if (!parameter.choices.empty()) {
-    if (std::ranges::count(parameter.choices, value) == 0)
+    if (!std::ranges::contains(parameter.choices, value))
       throw InputError(where + unknown_name("value of " + parameter.name, value, parameter.choices));
     return value;
   }
@@ -94,7 +94,7 @@ Spec& Spec::set(std::string_view key, std::string value) {
 Spec with_defaults(const Spec& spec, const std::vector<Parameter>& parameters) {
   const auto names = names_of(parameters);
   for (const auto& [key, value] : spec.values)
-    if (std::ranges::count(names, key) == 0)
+    if (!std::ranges::contains(names, key))
       throw InputError("'" + spec.str() + "': " + unknown_name("parameter", key, names));
   Spec full{spec.name, {}};
   for (const auto& parameter : parameters) full.set(parameter.name, checked_value(spec, parameter));

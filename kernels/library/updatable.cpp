@@ -93,7 +93,7 @@ bool Updatable::trace_values(const CsrView& a) {
   if (spec.has("values")) spec.set("values", "double");
   if (spec.has("triangles") && spec.text("triangles") == "one") {
     mirrors_ = Buffer<uint32_t>(a.nnz());
-    std::iota(mirrors_.begin(), mirrors_.end(), 0);
+    std::ranges::iota(mirrors_, 0);
     const auto pair = [&](int64_t lower, int64_t upper) { return mirrors_[upper] = lower, true; };
     if (!for_each_mirror(a, {0, a.rows}, pair) || !keeps_symmetry(a)) return false;
   }

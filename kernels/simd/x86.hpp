@@ -1,14 +1,7 @@
 // What the AVX2 and AVX-512 back ends share.
 #pragma once
 
-// g++ 12 takes the intrinsics' deliberately undefined registers for mistakes.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <immintrin.h>
-#pragma GCC diagnostic pop
 
 #include <cstdint>
 

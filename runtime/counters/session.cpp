@@ -87,7 +87,7 @@ std::vector<MetricFormula> LikwidSession::add(const std::string& name) {
   const Shield shield;
   const std::string path = get_configuration()->groupPath;
   const std::string architecture = get_cpuInfo()->short_name;
-  if (const auto names = group_names(path, architecture); std::ranges::count(names, name) == 0) {
+  if (const auto names = group_names(path, architecture); !std::ranges::contains(names, name)) {
     throw std::runtime_error(
         fmt::format("likwid has no group '{}' for this CPU ({}); it has {}", name, architecture, join(names, ", ")));
   }

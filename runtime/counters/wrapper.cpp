@@ -46,8 +46,7 @@ void undo_wrapper_binding() {
 std::string region_name(int number, const std::string& label, int64_t repeats) {
   std::string name = label.substr(0, 64);
   const auto unsafe = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) == 0 &&
-           std::string_view("/:=.-").find(letter) == std::string_view::npos;
+    return std::isalnum(static_cast<unsigned char>(letter)) == 0 && !std::string_view("/:=.-").contains(letter);
   };
   std::ranges::replace_if(name, unsafe, '_');
   return fmt::format("{}_{}_x{}", number, name, repeats);

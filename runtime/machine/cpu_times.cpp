@@ -14,7 +14,7 @@ CpuTicks read_cpu_ticks(std::istream&& statistics, const std::vector<int>& cpus)
     std::istringstream words(line);
     std::string name;
     words >> name;
-    if (std::ranges::count(cpus, to_integer(name.substr(3))) == 0) continue;
+    if (!std::ranges::contains(cpus, to_integer(name.substr(3)))) continue;
     int64_t ticks = 0;
     for (int column = 1; column <= kStealColumn && words >> ticks; ++column) {
       total.all += ticks;

@@ -25,7 +25,7 @@ std::string capacity(int64_t bytes) {
 
 std::vector<int> Topology::cpus() const {
   std::vector<int> all;
-  for (const Core& core : cores) all.insert(all.end(), core.cpus.begin(), core.cpus.end());
+  for (const Core& core : cores) all.append_range(core.cpus);
   std::sort(all.begin(), all.end());
   return all;
 }
@@ -34,7 +34,7 @@ int Topology::cpu_count() const { return static_cast<int>(cpus().size()); }
 
 const Core& Topology::core_of(int cpu) const {
   const auto found =
-      std::ranges::find_if(cores, [&](const Core& core) { return std::ranges::count(core.cpus, cpu) > 0; });
+      std::ranges::find_if(cores, [&](const Core& core) { return std::ranges::contains(core.cpus, cpu); });
   if (found == cores.end())
     throw std::runtime_error(fmt::format("a thread runs on CPU {}, which is not among those allowed", cpu));
   return *found;
@@ -86,7 +86,7 @@ std::vector<CacheLevel> Topology::cache_levels(const std::vector<int>& cpus) con
 std::vector<CacheLevel> Topology::cache_shares(int cpu, const std::vector<int>& running) const {
   std::vector<CacheLevel> shares;
   for (const Cache& cache : caches) {
-    const auto uses = [&](int other) { return std::ranges::count(cache.cpus, other) > 0; };
+    const auto uses = [&](int other) { return std::ranges::contains(cache.cpus, other); };
     if (cache.bytes > 0 && uses(cpu))
       shares.push_back(
           {fmt::format("L{}", cache.level), cache.bytes / std::max<int64_t>(std::ranges::count_if(running, uses), 1)});

@@ -39,7 +39,7 @@ Estimate estimate_over_passes(const std::vector<std::vector<double>>& passes) {
   std::vector<double> all;
   std::vector<double> logs;
   for (const auto& pass : passes) {
-    all.insert(all.end(), pass.begin(), pass.end());
+    all.append_range(pass);
     logs.push_back(std::log(estimate(pass).median));
   }
   Estimate result = estimate(all);

@@ -99,7 +99,7 @@ class HaloMapping final : public Mapping {
       const bool direct = consecutive(entries);
       messages_.push_back({direct ? Message::Place::x : Message::Place::packed, peer,
                            vectors_ * (direct ? entries.front() : std::ssize(to_pack_)), words(std::ssize(entries))});
-      if (!direct) to_pack_.insert(to_pack_.end(), entries.begin(), entries.end());
+      if (!direct) to_pack_.append_range(entries);
     }
     packed_ = Buffer<double>(vectors_ * std::ssize(to_pack_));
   }

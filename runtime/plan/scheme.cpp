@@ -11,7 +11,7 @@ std::vector<std::string> all_mapping_names() {
   return names;
 }
 
-bool is_gemm_mapping(const std::string& mapping) { return std::ranges::count(gemm_mapping_names(), mapping) > 0; }
+bool is_gemm_mapping(const std::string& mapping) { return std::ranges::contains(gemm_mapping_names(), mapping); }
 
 std::optional<std::string> why_no_square_grid(int ranks) {
   const auto side = static_cast<int64_t>(std::sqrt(ranks));

@@ -50,8 +50,7 @@ FreeMemory free_memory(int processes, const std::filesystem::path& root) {
   for (std::string line; std::getline(groups, line);) {
     const std::string group = line.substr(line.find('/') + 1);
     if (line.starts_with("0::/")) apply_groups("sys/fs/cgroup", group, "memory.max", "anon");
-    if (line.find(":memory:/") != std::string::npos)
-      apply_groups("sys/fs/cgroup/memory", group, "memory.limit_in_bytes", "total_rss");
+    if (line.contains(":memory:/")) apply_groups("sys/fs/cgroup/memory", group, "memory.limit_in_bytes", "total_rss");
   }
   return least;
 }

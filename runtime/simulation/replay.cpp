@@ -84,7 +84,7 @@ CacheSimulation::CacheSimulation(const Topology& node, const std::vector<int>& c
     line_bytes_ = static_cast<int>(std::bit_floor<unsigned>(node.caches[0].line_bytes));
   auto one_in = static_cast<int64_t>(std::bit_floor<uint64_t>(std::max<int64_t>(expected_lines / kEnoughLines, 1)));
   for (const Cache& cache : node.caches) {
-    const auto uses = [&](int cpu) { return std::ranges::count(cache.cpus, cpu) > 0; };
+    const auto uses = [&](int cpu) { return std::ranges::contains(cache.cpus, cpu); };
     const int64_t own = std::ranges::count_if(cpus, uses);
     if (cache.bytes <= 0 || own == 0) continue;
     for (size_t thread = 0; thread < cpus.size(); ++thread)

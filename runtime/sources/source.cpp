@@ -26,7 +26,7 @@ bool names_generator(const std::string& text) {
   if (std::filesystem::is_regular_file(status_of(text))) return false;
   const std::string name = name_in(text);
   const bool sets_parameters = text.find('=', text.find(':')) != std::string::npos;
-  return std::ranges::count(generator_names(), name) > 0 || (sets_parameters && !looks_like_path(name));
+  return std::ranges::contains(generator_names(), name) || (sets_parameters && !looks_like_path(name));
 }
 
 std::unique_ptr<Source> open_source(const std::string& spec_or_path) {

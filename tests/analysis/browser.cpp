@@ -58,7 +58,7 @@ Browser::~Browser() {
 }
 
 json Browser::receive() {
-  for (int waited = 0; unread_.find('\0') == std::string::npos;) {
+  for (int waited = 0; !unread_.contains('\0');) {
     constexpr int kStep = 100;
     std::array<char, 65536> buffer{};
     if (pollfd answers{answers_.number(), POLLIN, 0}; poll(&answers, 1, kStep) > 0) {

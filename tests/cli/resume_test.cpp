@@ -33,7 +33,7 @@ int processes_that_mention(const std::string& word) {
   for (const auto& entry : fs::directory_iterator("/proc")) {
     std::string command;
     std::getline(std::ifstream(entry.path() / "cmdline"), command);
-    count += command.find(word) != std::string::npos;
+    count += command.contains(word);
   }
   return count;
 }

@@ -18,7 +18,7 @@ class Shuffling : public test::Program {
     options.insert(options.begin(), {"shuffle", std::to_string(items)});
     EXPECT_EQ(spmvlab(options).status, 0) << last.err;
     Permutation identity(items);
-    std::iota(identity.begin(), identity.end(), 0);
+    std::ranges::iota(identity, 0);
     std::vector<Permutation> all;
     std::istringstream lines(last.out);
     for (std::string line; std::getline(lines, line);) {

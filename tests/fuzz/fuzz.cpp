@@ -90,7 +90,7 @@ void fuzz_config(const std::string& input) {
   if (document.is_object())
     for (const std::string& setting : settings) apply_setting(document, setting);
   // A config names files to read and plug-ins to load. With no slash they are all in the working folder.
-  if (document.dump(-1, ' ', false, Json::error_handler_t::replace).find('/') != std::string::npos) return;
+  if (document.dump(-1, ' ', false, Json::error_handler_t::replace).contains('/')) return;
   std::ofstream("config.json", std::ios::binary) << text;
   require(!load_config("config.json", settings).sweeps.empty());
 }

@@ -21,7 +21,7 @@ int64_t count_lengths(const CsrView& a, Range rows) {
 template <class Entry, class Ended>
 std::vector<int64_t> walk_diagonals(const CsrView& a, Range window, const Entry& entry, const Ended& ended) {
   std::vector<int64_t> order(window.size());
-  std::iota(order.begin(), order.end(), window.begin);
+  std::ranges::iota(order, window.begin);
   std::ranges::sort(order, {}, [&](int64_t row) { return std::pair(-a.length(row), row); });
   for (int64_t step = 0; !order.empty() && step < a.length(order[0]); ++step) {
     int64_t length = 0;

@@ -37,7 +37,7 @@ struct Options {
 void fold_triangles(std::span<Row> rows, int64_t first_row, Range part, std::vector<Row>& lower, Leftovers& leftovers) {
   leftovers.reset(rows);
   lower.clear();
-  for (int64_t i = first_row; Row & row : rows) {
+  for (int64_t i = first_row; Row& row : rows) {
     const int64_t begin = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < part.begin; });
     const int64_t end = std::ranges::count_if(row.columns(), [&](int32_t column) { return column < i; });
     lower.push_back({row.col + begin, row.val + begin, end - begin});

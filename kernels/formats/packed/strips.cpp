@@ -107,7 +107,7 @@ uint32_t StripWriter::share_pattern(std::span<const Diagonal> pattern, bool has_
   if (all[known] != head || !std::equal(pattern.begin(), pattern.end(), all.begin() + known + 1)) {
     known = static_cast<uint32_t>(all.size());
     all.push_back(head);
-    all.insert(all.end(), pattern.begin(), pattern.end());
+    all.append_range(pattern);
   }
   return known;
 }

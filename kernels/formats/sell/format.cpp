@@ -164,7 +164,7 @@ Storage ell_storage(const CsrView& a) {
   const int64_t longest = longest_row(a, {0, a.rows});
   const auto arrays = [a, longest]() -> TextbookArrays {
     std::vector<int32_t> rows(a.rows);
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     TextbookArray::Indices col;
     TextbookArray::Values val;
     append_steps(a, rows, longest, col, val);

@@ -82,9 +82,7 @@ class BoeingReader final : public MatrixReader {
   void read_type_and_sizes() {
     Scanner scanner = lines_.scanner();
     const std::string type = lower_case(scanner.word());
-    const auto among = [&](size_t k, std::string_view letters) {
-      return letters.find(type[k]) != std::string_view::npos;
-    };
+    const auto among = [&](size_t k, std::string_view letters) { return letters.contains(type[k]); };
     if (type.size() != 3 || !among(0, "rcipq") || !among(1, "surhz") || !among(2, "ae"))
       scanner.fail("unknown matrix type '" + type + "'; its letters are R, C, I, P or Q, then U, R, S, H or Z, then A");
     if (type[2] == 'e') scanner.fail("elemental matrices (type '" + type + "') are not supported, only assembled ones");

@@ -21,7 +21,7 @@ class FileSource final : public Source {
 
   std::string name() const override {
     fs::path name = fs::path(file_.location.path).filename();
-    if (std::ranges::count(kCompressedEndings, name.extension().string()) > 0) name = name.stem();
+    if (std::ranges::contains(kCompressedEndings, name.extension().string())) name = name.stem();
     return name.stem().string() + (is_complex() ? kComplexSuffix : "");
   }
 

@@ -75,7 +75,7 @@ bool has_real_parts(std::span<const uint64_t> values) {
 /// As in a pattern or a Laplacian. The floats 1, 2, 3 and 4 are the doubles 1/128, 2, 32 and 512.
 bool has_whole_real_parts(std::span<const uint64_t> values) {
   const auto real = [](uint64_t bits) { return Halves(bits).real(); };
-  return std::ranges::count(values, 1.0F, real) > 0 &&
+  return std::ranges::contains(values, 1.0F, real) &&
          std::ranges::all_of(values, [](float part) { return std::trunc(part) == part; }, real);
 }
 

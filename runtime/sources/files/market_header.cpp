@@ -12,7 +12,7 @@ namespace {
 std::string banner_word(Scanner& scanner, const std::string& what, const std::vector<std::string>& valid) {
   std::string word = lower_case(scanner.word());
   if (word.empty()) scanner.fail("the banner lacks its " + what + " (one of: " + join(valid, ", ") + ")");
-  if (std::ranges::count(valid, word) == 0) scanner.fail(unknown_name(what, word, valid));
+  if (!std::ranges::contains(valid, word)) scanner.fail(unknown_name(what, word, valid));
   return word;
 }
 

@@ -19,7 +19,7 @@ std::string start_of(Bytes& bytes) {
 bool looks_like_archive(std::string_view start) {
   constexpr size_t kTarMagicAt = 257;
   const bool tar = start.size() > kTarMagicAt && start.substr(kTarMagicAt).starts_with("ustar") &&
-                   start.substr(0, kTarMagicAt).find('\0') != std::string_view::npos;
+                   start.substr(0, kTarMagicAt).contains('\0');
   return tar || start.starts_with("PK\3\4");
 }
 
@@ -28,7 +28,7 @@ OpenReader reader_for(const std::string& path, const std::string& start) {
   const std::string text = std::string(without_byte_order_mark(start)) + '\n';
   Scanner scanner(path, text, 1);
   const std::string_view first = scanner.first_word();
-  if (lower_case(first).find("%matrixmarket") != std::string::npos) return open_market;
+  if (lower_case(first).contains("%matrixmarket")) return open_market;
   if (looks_like_boeing(start)) return open_boeing;
   if (first.empty() || first.starts_with('%')) return open_market;  // which says what is wrong with the banner
   scanner.fail("not a Matrix Market file, nor Harwell-Boeing, PETSc binary, SciPy .npz or tar: it begins with '" +

@@ -101,7 +101,7 @@ class GeneratedSource final : public Source {
       graph_.neighbours(vertex, list);
       if (dof > 1) widen_to_blocks(list);
       for (; row < std::min((vertex + 1) * dof, rows.end); ++row) {
-        columns.insert(columns.end(), list.begin(), list.end());
+        columns.append_range(list);
         *lengths++ = std::ssize(list);
       }
     }

@@ -41,7 +41,7 @@ Graph dense_graph(const Spec& spec) {
   const int64_t n = spec.integer("n");
   return {n, static_cast<double>(n), [n](int64_t, std::vector<int64_t>& list) {
             list.resize(n);
-            std::iota(list.begin(), list.end(), 0);
+            std::ranges::iota(list, 0);
           }};
 }
 

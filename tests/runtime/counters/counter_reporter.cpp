@@ -50,7 +50,7 @@ int main(int argc, char** argv) try {
 
   const std::vector<int> cpus = spmvlab::Topology::local().cpus();
   std::vector<int> twice = cpus;
-  twice.insert(twice.end(), cpus.begin(), cpus.end());
+  twice.append_range(cpus);
   spmvlab::pin_team(1, {cpus.back()});
   {
     Counters counters(twice);

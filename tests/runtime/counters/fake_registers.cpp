@@ -111,7 +111,7 @@ extern "C" {
 
 int open(const char* path, int flags, ...) {
   const std::string_view name = path;
-  if (name.starts_with("/dev/msr") || (name.starts_with("/dev/cpu/") && name.find("/msr") != std::string_view::npos)) {
+  if (name.starts_with("/dev/msr") || (name.starts_with("/dev/cpu/") && name.contains("/msr"))) {
     return open_register_file();
   }
   mode_t mode = 0;

@@ -33,7 +33,7 @@ TEST(Metrics, AddUpOverNodesUnlessTheyAreRatios) {
   const std::vector node{of_node("Rate", "FLOPS/time"), of_node("Intensity", "FLOPS/BYTES"),
                          of_node("Temperature [C]", "TMP0"), of_node("Undefined", "FLOPS/0")};
   std::vector both = node;
-  both.insert(both.end(), node.begin(), node.end());
+  both.append_range(node);
   const auto metrics = over_nodes(both);
   ASSERT_EQ(metrics.size(), 3U);
   EXPECT_DOUBLE_EQ(metrics[0].value, 400);

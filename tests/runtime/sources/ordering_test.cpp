@@ -94,7 +94,7 @@ TEST(Ordering, IsAPermutationThatPreservesTheProduct) {
         }
       }
       std::vector<double> x(a.cols);
-      std::iota(x.begin(), x.end(), 1);
+      std::ranges::iota(x, 1);
       std::vector<double> moved_x(a.cols);
       for (const auto& [now, was] : old_col)
         if (now < a.cols) moved_x[now] = x[was];
