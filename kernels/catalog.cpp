@@ -16,6 +16,7 @@
 #include "kernels/formats/panels/panels.hpp"
 #include "kernels/formats/sell/sell.hpp"
 #include "kernels/formats/skyline/skyline.hpp"
+#include "kernels/formats/stencils/stencils.hpp"
 #include "kernels/formats/stripes/stripes.hpp"
 #include "kernels/tuner/tuner.hpp"
 
@@ -40,6 +41,7 @@ const std::vector<Variant>& catalog() {
       diagonals_variant(),
       bins_variant(),
       panels_variant(),
+      stencils_variant(),
       stripes_variant(),
       auto_variant(),
   };

@@ -11,9 +11,10 @@ formats = {
   'jds': ['format'],
   'msr': ['format'],
   'packed': ['entries', 'format', 'groups', 'mirror', 'renumbering', 'slice_plan', 'slices', 'strips'],
-  'panels': ['announcer', 'format', 'groups', 'pencils'],
+  'panels': ['announcer', 'format', 'groups'],
   'sell': ['format'],
   'skyline': ['format'],
+  'stencils': ['format'],
   'stripes': ['format'],
 }
 
@@ -47,8 +48,8 @@ foreach format, names : formats
   endif
 endforeach
 
-# A parent project's options would otherwise decide the language and leave the kernels unoptimised.
-own_options = meson.is_subproject() ? ['cpp_std=c++20', 'optimization=3'] : []
+# A parent project's options would otherwise leave the kernels unoptimised.
+own_options = meson.is_subproject() ? ['optimization=3'] : []
 kernel_build = {'include_directories': root_include, 'dependencies': openmp, 'gnu_symbol_visibility': 'inlineshidden',
   'override_options': own_options}
 compiled_formats = []
@@ -60,8 +61,8 @@ kernels_library = static_library('kernels',
   format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/block.cpp', 'core/breadth_first.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/fetching.cpp', 'core/isa.cpp', 'core/parts.cpp',
-  'core/reference.cpp', 'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp', 'core/value_coding.cpp',
-  'core/variant.cpp',
+  'core/pencils.cpp', 'core/reference.cpp', 'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp',
+  'core/value_coding.cpp', 'core/variant.cpp',
   link_whole: compiled_formats, kwargs: kernel_build)
 kernels = declare_dependency(link_with: kernels_library, include_directories: root_include, dependencies: openmp)
 

@@ -36,7 +36,7 @@ class PluginOperator final : public Operator {
     multiply_panel(p, {}, workspace, poll);
   }
 
-  bool takes_panels() const override { return plugin_.multiply_block != nullptr; }
+  int64_t most_vectors() const override { return plugin_.multiply_block != nullptr ? kAnyVectors : 1; }
 
   void multiply_panel(const Product& p, const Panel& panel, Workspace& workspace, const Poll&) const override {
     const auto [k, ldx, ldy] = panel;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "experiments/worker/eigenpair.hpp"
@@ -76,28 +77,28 @@ class SpmvTrial : public Trial {
 
   Traffic traffic() const override {
     Traffic mine = arrangement_.traffic + beyond_the_product();
-    for (size_t k = 0; const CsrView& part : arrangement_.mapping->parts()) {
-      const Operator& op = *multiplier_.operators[k++].op;
-      mine += block_traffic(op.traffic(), op.takes_panels(), {part.rows, part.cols, arrangement_.vectors});
+    for (const auto& [part, prepared] : std::views::zip(arrangement_.mapping->parts(), multiplier_.operators)) {
+      const Operator& op = *prepared.op;
+      mine += block_traffic(op.traffic(), op.most_vectors(), {part.rows, part.cols, arrangement_.vectors});
     }
     return sum_over_ranks(world_, mine);
   }
 
   Tracing trace(const CacheSimulation& caches) const override {
-    // A kernel that takes one vector at a time is traced for one.
+    // A kernel that takes the vectors in several passes is traced for one.
     const int64_t k = arrangement_.vectors;
-    const int64_t together = multiplier_.operators[0].op->takes_panels() ? k : 1;
-    Tracing all{{}, k / together};
+    const int64_t together = std::min(k, multiplier_.operators[0].op->most_vectors());
+    Tracing all{{}, ceil_div(k, together)};
     Trace blank = caches.blank_trace(together);
     Traffic copies = arrangement_.mapping->traffic + beyond_the_product();
-    for (size_t index = 0; const CsrView& part : arrangement_.mapping->parts()) {
-      const Operator& op = *multiplier_.operators[index++].op;
+    for (const auto& [part, prepared] : std::views::zip(arrangement_.mapping->parts(), multiplier_.operators)) {
+      const Operator& op = *prepared.op;
       StageTraces stages = op.trace(blank);
       if (stages.empty()) return {};
       for (std::vector<Trace>& stage : stages)
         for (Trace& trace : stage) trace.streamed = widened(trace.streamed, together, 1);
       std::ranges::move(stages, std::back_inserter(all.stages));
-      copies += copy_traffic(op.takes_panels(), {part.rows, part.cols, k});
+      copies += copy_traffic(op.most_vectors(), {part.rows, part.cols, k});
       blank.first_index += round_up(2 * (part.rows + part.cols), kLanes) + 2 * kLanes;
     }
     for (const auto count : Traffic::kCounts) blank.streamed.*count = copies.*count / all.repeats;

@@ -10,9 +10,9 @@ namespace {
 /// Vectors are copied this many at a time, which bounds the workspace.
 constexpr int64_t kMostCopied = 32;
 
-bool needs_copies(bool takes_panels, const Block& block) {
+bool needs_copies(int64_t most_vectors, const Block& block) {
   if (block.vectors == 1 && (!block.row_major || (block.ldx == 1 && block.ldy == 1))) return false;
-  return takes_panels != block.row_major;
+  return (most_vectors > 1) != block.row_major;
 }
 
 struct Strides {
@@ -40,10 +40,13 @@ void transpose(int64_t rows, int64_t vectors, const Product& p, Strides from, St
 }  // namespace
 
 void multiply_block(const Operator& op, const Product& p, const Block& block, Workspace& workspace, const Poll& poll) {
-  const bool panels = op.takes_panels();
-  if (!needs_copies(panels, block)) {
+  const int64_t most = op.most_vectors();
+  const bool panels = most > 1;
+  if (!needs_copies(most, block)) {
     if (panels && block.row_major) {
-      op.multiply_panel(p, {block.vectors, block.ldx, block.ldy}, workspace, poll);
+      for (int64_t v = 0; v < block.vectors; v += most)
+        op.multiply_panel({p.alpha, p.x + v, p.beta, p.y + v},
+                          {std::min(most, block.vectors - v), block.ldx, block.ldy}, workspace, poll);
     } else {
       for (int64_t v = 0; v < block.vectors; ++v)
         op.multiply({p.alpha, p.x + v * block.ldx, p.beta, p.y + v * block.ldy}, workspace, poll);
@@ -69,24 +72,24 @@ void multiply_block(const Operator& op, const Product& p, const Block& block, Wo
 Traffic widened(const Traffic& one, int64_t vectors, int64_t passes) {
   Traffic all = one;
   for (int64_t* bytes : {&all.value_bytes, &all.padding_bytes, &all.index_bytes}) *bytes *= passes;
-  for (int64_t* bytes : {&all.written_bytes, &all.bypassing_bytes}) *bytes *= vectors;
-  // The matrix is what is read apart from write-allocate.
-  all.read_bytes = passes * (one.read_bytes - one.allocated_bytes()) + all.allocated_bytes();
+  for (int64_t* bytes : {&all.written_bytes, &all.bypassing_bytes, &all.returning_bytes}) *bytes *= vectors;
+  const auto of_vectors = [](const Traffic& traffic) { return traffic.allocated_bytes() + traffic.returning_bytes; };
+  all.read_bytes = passes * (one.read_bytes - of_vectors(one)) + of_vectors(all);
   return all;
 }
 
-Traffic copy_traffic(bool takes_panels, const Block& block) {
-  if (!needs_copies(takes_panels, block)) return {};
+Traffic copy_traffic(int64_t most_vectors, const Block& block) {
+  if (!needs_copies(most_vectors, block)) return {};
   const int64_t k = block.vectors;
   const int64_t vector_bytes = 8 * (block.rows + block.cols);
   return {2 * k * vector_bytes, k * vector_bytes, std::min(k, kMostCopied) * vector_bytes};
 }
 
-Traffic block_traffic(const Traffic& one, bool takes_panels, const Block& block) {
+Traffic block_traffic(const Traffic& one, int64_t most_vectors, const Block& block) {
   const int64_t k = block.vectors;
-  const int64_t passes = takes_panels ? ceil_div(k, needs_copies(true, block) ? kMostCopied : k) : k;
-  Traffic all = widened(one, k, passes) + copy_traffic(takes_panels, block);
-  all.resident_bytes += (k - 1) * 8 * block.rows;
+  const int64_t at_once = std::min({k, most_vectors, needs_copies(most_vectors, block) ? kMostCopied : k});
+  Traffic all = widened(one, k, ceil_div(k, at_once)) + copy_traffic(most_vectors, block);
+  all.resident_bytes += (k - 1) * 8 * block.rows + (at_once - 1) * one.returning_bytes;
   return all;
 }
 

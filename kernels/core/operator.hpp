@@ -39,6 +39,8 @@ using ValueArrays = std::optional<std::vector<std::span<double>>>;
 
 using EntryVisitor = std::function<void(int64_t row, int64_t col, double value)>;
 
+constexpr int64_t kAnyVectors = INT32_MAX;
+
 /// A prepared matrix. It is immutable, so any number of threads may multiply by it, each with its own Workspace.
 class Operator {
  public:
@@ -47,8 +49,8 @@ class Operator {
   /// Runs on the caller's OpenMP team, of any size, and gives the same bits every time.
   virtual void multiply(const Product& product, Workspace& workspace, const Poll& poll) const = 0;
   virtual Traffic traffic() const = 0;
-  /// Whether it has `multiply_panel`. `multiply_block` serves any operator.
-  virtual bool takes_panels() const { return false; }
+  /// How many `multiply_panel` takes; 1 if it has none. `multiply_block` serves any operator.
+  virtual int64_t most_vectors() const { return 1; }
   /// The product for several vectors, with A read once.
   virtual void multiply_panel(const Product&, const Panel&, Workspace&, const Poll&) const {}
   /// Gives back the matrix, in any order; false if this operator cannot.

@@ -14,16 +14,19 @@ class StagedOperator final : public Operator {
   StagedOperator(std::vector<Stage> stages, int64_t scratch_words)
       : stages_(std::move(stages)), scratch_words_(scratch_words) {
     threaded_ = std::ranges::any_of(stages_, [](const Stage& stage) { return stage.size() > 1; });
-    takes_panels_ = for_all_parts(&Part::takes_panels);
-    for (const Stage& stage : stages_)
-      for (const auto& part : stage) traffic_ += part->traffic();
+    for (const Stage& stage : stages_) {
+      for (const auto& part : stage) {
+        traffic_ += part->traffic();
+        most_vectors_ = std::min(most_vectors_, part->most_vectors());
+      }
+    }
   }
 
   void multiply(const Product& product, Workspace& workspace, const Poll& poll) const override {
     multiply_panel(product, {}, workspace, poll);
   }
 
-  bool takes_panels() const override { return takes_panels_; }
+  int64_t most_vectors() const override { return most_vectors_; }
 
   void multiply_panel(const Product& product, const Panel& panel, Workspace& workspace,
                       const Poll& poll) const override {
@@ -58,7 +61,7 @@ class StagedOperator final : public Operator {
       for (const auto& part : stage) {
         const ValueArrays arrays = part->value_arrays();
         if (!arrays) return std::nullopt;
-        all.insert(all.end(), arrays->begin(), arrays->end());
+        all.append_range(*arrays);
       }
     }
     return all;
@@ -67,17 +70,13 @@ class StagedOperator final : public Operator {
   void set_fetching(const Fetching& fetching) override { fetching_ = fetching; }
 
   bool list_entries(const EntryVisitor& visit) const override {
-    return for_all_parts([&](const Part& part) { return part.list_entries(visit); });
-  }
-
- private:
-  bool for_all_parts(const std::function<bool(const Part&)>& holds) const {
     for (const Stage& stage : stages_)
       for (const auto& part : stage)
-        if (!holds(*part)) return false;
+        if (!part->list_entries(visit)) return false;
     return true;
   }
 
+ private:
   void run_share(Call call, size_t thread, size_t team) const {
     if (thread != 0) call.polling = nullptr;
     for (const Stage& stage : stages_) {
@@ -91,7 +90,7 @@ class StagedOperator final : public Operator {
   std::vector<Stage> stages_;
   int64_t scratch_words_;
   bool threaded_;
-  bool takes_panels_;
+  int64_t most_vectors_ = kAnyVectors;
   Traffic traffic_;
   Fetching fetching_;
 };
@@ -104,6 +103,7 @@ class FunctionPart final : public Part {
   Traffic traffic() const override { return own_.traffic; }
   void trace(Trace& trace) const override { own_.trace(trace); }
   ValueArrays value_arrays() override { return own_.values; }
+  int64_t most_vectors() const override { return own_.most_vectors; }
   bool list_entries(const EntryVisitor& visit) const override {
     if (own_.list_entries) own_.list_entries(visit);
     return true;

@@ -35,7 +35,7 @@ class Part {
   /// comes set to `traffic()`.
   virtual void trace(Trace& trace) const = 0;
   virtual ValueArrays value_arrays() { return std::nullopt; }
-  virtual bool takes_panels() const { return false; }
+  virtual int64_t most_vectors() const { return 1; }
   virtual bool list_entries(const EntryVisitor&) const { return false; }
 };
 
@@ -46,6 +46,7 @@ struct PartFunctions {
   std::function<void(Trace&)> trace;
   ValueArrays values{std::in_place};
   std::function<void(const EntryVisitor&)> list_entries = {};  ///< empty if it holds none
+  int64_t most_vectors = 1;
 };
 
 std::unique_ptr<Part> part_of(PartFunctions functions);

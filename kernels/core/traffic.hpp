@@ -14,12 +14,14 @@ struct Traffic {
   int64_t padding_bytes = 0;
   int64_t index_bytes = 0;
   int64_t x_bytes = 0;
+  int64_t returning_bytes = 0;  ///< an earlier stage wrote them, and there are as many for each vector
   int64_t bypassing_bytes = 0;  ///< of those written: they stream past the caches
   bool known = true;            ///< false if a plug-in does not tell
 
   static constexpr int64_t Traffic::* kCounts[] = {
-      &Traffic::read_bytes,    &Traffic::written_bytes, &Traffic::resident_bytes, &Traffic::value_bytes,
-      &Traffic::padding_bytes, &Traffic::index_bytes,   &Traffic::x_bytes,        &Traffic::bypassing_bytes};
+      &Traffic::read_bytes,  &Traffic::written_bytes,   &Traffic::resident_bytes,
+      &Traffic::value_bytes, &Traffic::padding_bytes,   &Traffic::index_bytes,
+      &Traffic::x_bytes,     &Traffic::returning_bytes, &Traffic::bypassing_bytes};
 
   static Traffic unknown() { return {.known = false}; }
   static Traffic reading(int64_t bytes) { return {bytes, 0, bytes}; }
@@ -27,6 +29,7 @@ struct Traffic {
   static Traffic values(int64_t bytes, int64_t padding = 0) { return {bytes, 0, bytes, bytes - padding, padding}; }
   static Traffic indices(int64_t bytes) { return {.read_bytes = bytes, .resident_bytes = bytes, .index_bytes = bytes}; }
   static Traffic x(int64_t bytes) { return {.read_bytes = bytes, .resident_bytes = bytes, .x_bytes = bytes}; }
+  static Traffic returning(int64_t bytes) { return {.read_bytes = bytes, .returning_bytes = bytes}; }
   static Traffic storing(int64_t bytes) { return {bytes, bytes, bytes}; }
   static Traffic streaming(int64_t bytes) {
     return {.written_bytes = bytes, .resident_bytes = bytes, .bypassing_bytes = bytes};

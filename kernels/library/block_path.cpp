@@ -29,7 +29,8 @@ const Operator& BlockPath::operator_for(const Updatable& main, const Block& bloc
   const Operator& op = *main.prepared().op;
   if (!main.is_tuned() || block.vectors == 1) return op;
   const Traffic plain = Traffic::reading(12 * main.nnz()) + Traffic::streaming(8 * block.rows);
-  if (block_traffic(op.traffic(), false, block).bytes() <= block_traffic(plain, true, block).bytes()) return op;
+  if (block_traffic(op.traffic(), op.most_vectors(), block).bytes() <= block_traffic(plain, kAnyVectors, block).bytes())
+    return op;
 
   const std::scoped_lock lock(mutex_);
   if (!prepared_.op) {

@@ -42,6 +42,53 @@ struct PanelRow {
   }
 };
 
+/// How many sets of `sums` hide the latency of an addition: up to `most`, with 12 registers for them all.
+constexpr int sets_of(int sums, int most) { return std::clamp(12 / sums, 1, most); }
+
+template <class Piece, int kAll, int kSums>
+void add_sets(const Piece (&sets)[kAll], Piece (&sums)[kSums]) {
+  unrolled<kAll>([&](int s) { sums[s % kSums] = s < kSums ? sets[s] : sums[s % kSums] + sets[s]; });
+}
+
+/// `finish_row` for pieces of rows.
+class Finisher {
+ public:
+  Finisher(const Product& p, bool streaming) : product_(&p), scaled_(p.alpha != 1), streaming_(streaming) {}
+
+  bool streams() const { return streaming_; }
+
+  /// Each of `sums` goes to `target(s)`. All are read before any is written, since they may overlap.
+  template <class Piece, int kSums, class Target>
+  void operator()(Piece (&sums)[kSums], const Target& target) const {
+    // Or alpha and beta would be kept in registers, which the sums need.
+    const auto product = [&] {
+      const Product* p = product_;
+      asm volatile("" : "+r"(p));
+      return p;
+    };
+    if (scaled_) [[unlikely]] {
+      const double alpha = product()->alpha;
+      unrolled<kSums>([&](int s) { sums[s] *= alpha; });
+    }
+    if constexpr (kLanesOf<Piece> > 1)
+      if (streaming_) return unrolled<kSums>([&](int s) { stream_piece(target(s), sums[s]); });
+    if (const double beta = product()->beta; beta != 0)
+      unrolled<kSums>([&](int s) { sums[s] += beta * load_piece<kLanesOf<Piece>>(target(s)); });
+    unrolled<kSums>([&](int s) { store(target(s), sums[s]); });
+  }
+
+ private:
+  const Product* product_;
+  bool scaled_;
+  bool streaming_;
+};
+
+/// Whether rows of Y can be streamed. Lines that are streamed in part go to memory several times.
+inline bool streams_whole_lines(const Product& p, int64_t vectors, int64_t ldy, bool consecutive_rows) {
+  const bool aligned = (reinterpret_cast<uintptr_t>(p.y) / 8 | ldy | vectors) % kLanes == 0;
+  return can_stream(p, p.y) && (aligned || (consecutive_rows && ldy == vectors));
+}
+
 /// Calls `use` with the PanelRow of the fewest and widest registers. `starts` has the bits of every word at which a row
 /// starts.
 template <int kMostPieces, int kSize = 1, int kPieces = 1, class Use>

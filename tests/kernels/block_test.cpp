@@ -9,8 +9,8 @@
 #include "kernels/catalog.hpp"
 #include "kernels/core/breadth_first.hpp"
 #include "kernels/core/error.hpp"
+#include "kernels/core/pencils.hpp"
 #include "kernels/core/reference.hpp"
-#include "kernels/formats/panels/pencils.hpp"
 #include "tests/support/matrices.hpp"
 
 namespace spmvlab {
@@ -33,12 +33,10 @@ void for_random_operators(const std::string& spec, int count,
   }
 }
 
-void check_width(const Csr& a, const Operator& op, int64_t k, std::mt19937_64& random) {
-  const bool row_major = random() % 3 != 0;
-  const int64_t gap = random() % 2 == 0 ? 0 : 3;
-  const Block block{a.rows, a.cols, k, row_major, (row_major ? k : a.cols) + gap, (row_major ? k : a.rows) + gap};
+void check_layout(const Csr& a, const Operator& op, const Block& block, double beta) {
+  const bool row_major = block.row_major;
+  const int64_t k = block.vectors;
   const auto at = [&](int64_t i, int64_t v, int64_t ld) { return row_major ? i * ld + v : v * ld + i; };
-  const double beta = random() % 2 == 0 ? 0 : -1.5;
   constexpr double kUntouched = 77;
   Buffer<double> x((row_major ? a.cols : k) * block.ldx, NAN);
   Buffer<double> y((row_major ? a.rows : k) * block.ldy, kUntouched);
@@ -58,6 +56,13 @@ void check_width(const Csr& a, const Operator& op, int64_t k, std::mt19937_64& r
     ASSERT_EQ(reference.first_mismatch(one.data()), std::nullopt) << "vector " << v << " of " << k;
   }
   EXPECT_EQ(std::ranges::count(y, kUntouched), y.size());
+}
+
+void check_width(const Csr& a, const Operator& op, int64_t k, std::mt19937_64& random) {
+  const bool row_major = random() % 3 != 0;
+  const int64_t gap = random() % 2 == 0 ? 0 : 3;
+  const Block block{a.rows, a.cols, k, row_major, (row_major ? k : a.cols) + gap, (row_major ? k : a.rows) + gap};
+  check_layout(a, op, block, random() % 2 == 0 ? 0 : -1.5);
 }
 
 void check_block(const Csr& a, const Operator& op, std::mt19937_64& random) {
@@ -81,41 +86,84 @@ TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
   for (const char* spec :
        {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,bundles=yes,sort=no",
         "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new,sort=near",
-        "stripes", "stripes:rows=7", "csr-scalar", "bins"})
+        "panels:window=1024,from=memory", "stencils", "stencils:from=memory,pencil=9,weave=both", "stripes",
+        "stripes:rows=7", "csr-scalar", "bins", "bins:vectors=4", "bins:vectors=3,slabs=5,tile=6"})
     for_random_operators(spec, 60, check_block);
 }
 
-TEST(Block, MatchesTheReferenceOnRunsOfDiagonals) {
-  constexpr int64_t kRows = 90;
+/// Checks each width that has a kernel of its own, and some that have none, on each instruction set.
+void check_all_widths(const Csr& a, const char* spec) {
   std::mt19937_64 random(5);
-  for (const bool constant : {false, true}) {
-    std::vector<test::Entry> entries;
-    for (int64_t row = 0; row < kRows; ++row)
-      for (const int64_t offset : {0, 5, 6, 9, 10, 11, 12, 13, 20, 21, 22})
-        entries.push_back({row, row + offset, test_value(constant ? 0 : row, offset)});
-    const Csr a = test::matrix_of(kRows, kRows + 22, entries);
-    for (int isa = 0; isa <= static_cast<int>(usable_isa()); ++isa) {
-      const Prepared prepared = Kernel::parse("panels").prepare(a.view(), {.isa = static_cast<Isa>(isa)});
-      for (int width = 0; width < 20; ++width) check_block(a, *prepared.op, random);
+  for (int isa = 0; isa <= static_cast<int>(usable_isa()); ++isa) {
+    const Prepared prepared = Kernel::parse(spec).prepare(a.view(), {.parts = 2, .isa = static_cast<Isa>(isa)});
+    for (const int64_t k : {1, 2, 3, 4, 8, 12, 16, 21, 32, 64}) {
+      SCOPED_TRACE(std::string(spec) + ", instruction set " + std::to_string(isa));
+      check_layout(a, *prepared.op, {a.rows, a.cols, k}, 0);
+      check_width(a, *prepared.op, k, random);
     }
+  }
+}
+
+Csr diagonals(std::span<const int64_t> offsets, bool constant) {
+  constexpr int64_t kRows = 91;
+  std::vector<test::Entry> entries;
+  for (int64_t row = 0; row < kRows; ++row)
+    for (const int64_t offset : offsets) entries.push_back({row, row + offset, test_value(constant ? 0 : row, offset)});
+  return test::matrix_of(kRows, kRows + offsets.back(), entries);
+}
+
+TEST(Block, MatchesTheReferenceOnRunsOfDiagonals) {
+  const std::vector<int64_t> some{0, 5, 6, 9, 10, 11, 12, 13, 20, 21, 22};
+  std::vector<int64_t> in_threes(27);
+  std::vector<int64_t> apart(27);
+  for (int k = 0; k < 27; ++k) {
+    in_threes[k] = k / 3 * 7 + k % 3;
+    apart[k] = 2 * k;
+  }
+  for (const bool constant : {false, true}) {
+    check_all_widths(diagonals(some, constant), "panels");
+    for (size_t count = 1; count <= some.size(); ++count)
+      check_all_widths(diagonals(std::span(some).first(count), constant), "stencils:from=memory");
+    check_all_widths(diagonals(in_threes, constant), "stencils:from=memory");
+    check_all_widths(diagonals(apart, constant), "stencils");
   }
 }
 
 TEST(Block, MatchesTheReferenceOnAGrid) {
-  std::mt19937_64 random(5);
   Csr a = grid();
   for (const bool varied : {false, true}) {
     for (int64_t k = 0; varied && k < a.nnz(); ++k) a.val[k] = test_value(k, 1);
-    for (int isa = 0; isa <= static_cast<int>(usable_isa()); ++isa) {
-      const Prepared prepared = Kernel::parse("panels:from=memory,prefetch=new,pencil=80,width=16")
-                                    .prepare(a.view(), {.isa = static_cast<Isa>(isa)});
-      for (int turn = 0; turn < 24; ++turn) check_width(a, *prepared.op, int64_t{1} << turn % 3, random);
-    }
+    for (const char* spec : {"panels:from=memory,prefetch=new,pencil=80,width=16", "stencils:pencil=90,weave=planes",
+                             "stencils:from=memory,pencil=120,weave=both"})
+      check_all_widths(a, spec);
   }
 }
 
+TEST(Block, WeavesTakeRowsByTurnsFromNeighbouringLinesAndPlanes) {
+  const auto rows_after = [](const char* spec, int64_t first, size_t count) {
+    std::vector<int64_t> rows;
+    Kernel::parse(spec).prepare(grid().view(), {.parts = 1}).op->list_entries([&](int64_t row, int64_t col, double) {
+      if (row == col && rows.size() < count && (row == first || !rows.empty())) rows.push_back(row);
+    });
+    return rows;
+  };
+  EXPECT_THAT(rows_after("stencils", 632, 3), testing::ElementsAre(632, 633, 634));
+  EXPECT_THAT(rows_after("stencils:weave=planes", 632, 3), testing::ElementsAre(632, 1232, 633));
+  EXPECT_THAT(rows_after("stencils:weave=both", 632, 5), testing::ElementsAre(632, 662, 1232, 1262, 633));
+}
+
+TEST(Block, StencilsStoreConstantValuesOnceARun) {
+  const std::vector<int64_t> offsets{0, 1, 9};
+  const auto value_bytes = [&](const char* spec, bool constant) {
+    return Kernel::parse(spec).prepare(diagonals(offsets, constant).view(), {.parts = 1}).op->traffic().value_bytes;
+  };
+  EXPECT_EQ(value_bytes("stencils", true), 8 * 3);
+  EXPECT_EQ(value_bytes("stencils", false), 8 * 3 * 91);
+  EXPECT_EQ(value_bytes("stencils:values=double", true), 8 * 3 * 91);
+}
+
 TEST(Block, PencilsTakeTheSamePatchOfEveryPlane) {
-  const Buffer<int32_t> order = panels::pencil_order(grid().view(), 50, 10);
+  const Buffer<int32_t> order = pencil_order(grid().view(), 50, 10);
   for (int k = 0; k < 300; ++k) ASSERT_EQ(order[k], k / 50 * 600 + k % 50 / 10 * 30 + k % 10) << k;
   EXPECT_EQ(order[300], 10);
 }
@@ -136,17 +184,24 @@ TEST(Block, ClustersUseFewerColumnsThanLevels) {
 
 TEST(Block, CountsTheMatrixOnceOnlyForPanels) {
   const Traffic one = Traffic::reading(1000) + Traffic::storing(80);
-  EXPECT_EQ(block_traffic(one, true, {10, 20, 4}).bytes(), 1000 + 4 * 160);
-  EXPECT_EQ(block_traffic(one, false, {10, 20, 4, false, 20, 10}).bytes(), 4 * (1000 + 160));
-  EXPECT_EQ(block_traffic(one, false, {10, 20, 4}).bytes(), 4 * (1000 + 160 + 3 * 240));
-  EXPECT_EQ(block_traffic(one, false, {10, 20, 1}).bytes(), one.bytes());
+  EXPECT_EQ(block_traffic(one, kAnyVectors, {10, 20, 4}).bytes(), 1000 + 4 * 160);
+  EXPECT_EQ(block_traffic(one, 1, {10, 20, 4, false, 20, 10}).bytes(), 4 * (1000 + 160));
+  EXPECT_EQ(block_traffic(one, 1, {10, 20, 4}).bytes(), 4 * (1000 + 160 + 3 * 240));
+  EXPECT_EQ(block_traffic(one, 1, {10, 20, 1}).bytes(), one.bytes());
+}
+
+TEST(Block, CountsTheMatrixForEachPassAndProductsForEachVector) {
+  const Traffic one = Traffic::values(1000) + Traffic::streaming(64) + Traffic::returning(64);
+  EXPECT_EQ(block_traffic(one, 4, {10, 20, 4}).bytes(), 1000 + 4 * 128);
+  EXPECT_EQ(block_traffic(one, 4, {10, 20, 9}).bytes(), 3 * 1000 + 9 * 128);
 }
 
 TEST(Entries, ComeBackFromWhateverAutoMayChoose) {
   for (const char* spec :
-       {"csr-scalar", "panels:order=bfs", "panels", "stripes:rows=50", "bins", "bins:tile=6",
-        "packed:from=memory,sigma=64", "packed:bands=3", "packed:triangles=one", "packed:order=bfs,triangles=one",
-        "diagonals:fill=2", "diagonals:triangles=one,fill=3", "bcsr", "bcsr:triangles=one"}) {
+       {"csr-scalar", "panels:order=bfs", "panels", "stripes:rows=50", "bins", "bins:tile=6", "bins:vectors=4,slabs=3",
+        "stencils", "stencils:pencil=9,weave=both", "packed:from=memory,sigma=64", "packed:bands=3",
+        "packed:triangles=one", "packed:order=bfs,triangles=one", "diagonals:fill=2", "diagonals:triangles=one,fill=3",
+        "bcsr", "bcsr:triangles=one"}) {
     for_random_operators(spec, 40, [](const Csr& a, const Operator& op, std::mt19937_64&) {
       std::vector<test::Entry> entries;
       ASSERT_TRUE(

@@ -2,6 +2,7 @@
 
 #include "kernels/formats/bins/layout.hpp"
 #include "kernels/simd/coded.hpp"
+#include "kernels/simd/panel.hpp"
 
 namespace spmvlab::bins {
 namespace {
@@ -21,6 +22,40 @@ template <Coding kCoding, class Use>
 template <class Use>
 void multiply(const Entries& entries, Values values, const double* x, Use use) {
   for_coding(values.coding, [&]<Coding kCoding>() { multiply_coded<kCoding>(entries, values, x, use); });
+}
+
+/// Calls `use.operator()<piece, row words>()`.
+template <class Use>
+void with_row_words(const Panel& panel, const Use& use) {
+  row_words(panel.vectors) == 4 ? use.template operator()<decltype(load_piece<std::min(kWidth, 4)>(nullptr)), 4>()
+                                : use.template operator()<Reg, 8>();
+}
+
+/// Calls `use(vector, lane, word, piece)` for each piece of each entry's products with a row of `x`.
+template <class Piece, int kWords, class Use>
+[[gnu::flatten]] void multiply_rows(Entries at, Values values, const double* x, Use use) {
+  constexpr int kPieces = kWords / kLanesOf<Piece>;
+  for_coding(values.coding, [&]<Coding kCoding>() {
+    const Decoder<kCoding> decoder(values.table);
+    for (int64_t v = 0; v < at.vectors; ++v, at.column += kLanes, at.values += vector_bytes(kCoding)) {
+      prefetch(at.values, kLookaheadBytes / 2);
+      prefetch(at.column, kLookaheadBytes / 4);
+      double decoded[kLanes];
+      if constexpr (kCoding != Coding::full)
+        unrolled<kRegs>(
+            [&](int reg) { store(decoded + reg * kWidth, decoder.fma(at.values, reg, splat(1), splat(0))); });
+      // What padding makes of x is summed in a row of its own.
+      const double* value = kCoding == Coding::full ? reinterpret_cast<const double*>(at.values) : decoded;
+      const Indices<uint16_t, kLanes> column(at.column);
+      unrolled<kLanes>([&](int lane) {
+        const double factor = value[lane];
+        unrolled<kPieces>([&](int piece) {
+          const int word = piece * kLanesOf<Piece>;
+          use(v, lane, word, factor * load<Piece>(x + column[lane] * kWords + word));
+        });
+      });
+    }
+  });
 }
 
 }  // namespace
@@ -60,6 +95,72 @@ void add_up_bin<kIsa>(const Bin& bin, Values values, const double* products, dou
     for (; i + kWidth <= rows; i += kWidth) stream(y + i, splat(p.alpha) * load(sums + i));
   end_streaming();
   for (; i < rows; ++i) finish_row(p, y + i, sums[i]);
+}
+
+template <>
+[[gnu::flatten]] void copy_rows_of_x<kIsa>(const double* x, Panel panel, const int32_t* columns, int64_t count,
+                                           double* to) {
+  constexpr int64_t kAhead = 32;
+  const int64_t words = row_words(panel.vectors);
+  const auto row = [&](int64_t k) {
+    return x + (columns != nullptr ? columns[std::min(k, count - 1)] : k) * panel.ldx;
+  };
+  with_panel_row<kMostVectors / kWidth>(panel.vectors, 0, [&]<class Shape>(Shape shape) {
+    for (int64_t k = 0; k < count; ++k, to += words) {
+      shape.template prefetch<1>(row(k + kAhead));
+      if (shape.vectors < words) std::fill_n(to, words, 0);
+      unrolled<Shape::kPieces>([&](int piece) { store(to + shape.place(piece), shape.load(row(k), piece)); });
+    }
+  });
+}
+
+template <>
+void multiply_band_panel<kIsa>(const Entries& band, Values values, const double* x, Panel panel, double* products) {
+  with_row_words(panel, [&]<class Piece, int kWords>() {
+    multiply_rows<Piece, kWords>(
+        band, values, x, [products, destination = band.destination](int64_t v, int lane, int word, Piece some) {
+          if (lane + word == 0) prefetch(destination + v, kLookaheadBytes / 8);
+          stream_piece(products + (int64_t{destination[v]} * kLanes + lane) * kWords + word, some);
+        });
+  });
+  end_streaming();
+}
+
+template <>
+[[gnu::flatten]] void add_up_bin_panel<kIsa>(const Bin& bin, Values values, const double* products, double* sums,
+                                             Product p, Panel panel) {
+  const int64_t rows = bin.rows.end - bin.rows.begin;
+  const int64_t words = row_words(panel.vectors);
+  std::fill_n(sums, (rows + 1) * words, 0);
+  with_row_words(panel, [&]<class Piece, int kWords>() {
+    constexpr int kPieces = kWords / kLanesOf<Piece>;
+    const uint16_t* row = bin.row;
+    const double* const end = products + bin.products.end * kLanes * kWords;
+    for (const double* from = products + bin.products.begin * kLanes * kWords; from < end; from += kLanes * kWords) {
+      prefetch_stream<kWords>(values.fetching, from);
+      prefetch(row, kLookaheadBytes / 4);
+      const Indices<uint16_t, kLanes> to(row);
+      unrolled<kLanes * kPieces>([&](int k) {
+        add_to(sums + to[k / kPieces] * kWords + k % kPieces * kLanesOf<Piece>,
+               load<Piece>(from + k * kLanesOf<Piece>));
+      });
+      row += kLanes;
+    }
+    multiply_rows<Piece, kWords>(bin.hot, values, p.x, [=](int64_t v, int lane, int word, Piece some) {
+      if (lane + word == 0) prefetch(row + v * kLanes, kLookaheadBytes / 4);
+      add_to(sums + int64_t{row[v * kLanes + lane]} * kWords + word, some);
+    });
+  });
+
+  with_panel_row<kMostVectors / kWidth>(panel.vectors, 0, [&]<class Shape>(Shape shape) {
+    const Finisher finish(p, shape.vectors == Shape::kWords && streams_whole_lines(p, panel.vectors, panel.ldy, true));
+    for (int64_t i = 0; i < rows; ++i) {
+      typename Shape::Piece pieces[Shape::kPieces];
+      unrolled<Shape::kPieces>([&](int piece) { pieces[piece] = shape.load(sums + i * words, piece); });
+      finish(pieces, [&](int piece) { return p.y + (bin.rows.begin + i) * panel.ldy + shape.place(piece); });
+    }
+  });
+  end_streaming();
 }
 
 }  // namespace spmvlab::bins

@@ -17,29 +17,32 @@ constexpr int kMostHot = 1 << 15;
 constexpr int kHotRun = 64;
 
 /// The smallest tiles, from what a first-level cache holds, in which padding stays under a sixth.
-int fitting_shift(const CsrView& a, double entries) {
+int fitting_shift(int64_t rows, int64_t cols, double entries) {
   constexpr double kTileEntries = 24;
-  const double density = (entries + 1) / static_cast<double>((a.rows + 1) * (a.cols + 1));
+  const double density = (entries + 1) / static_cast<double>((rows + 1) * (cols + 1));
   return std::clamp(static_cast<int>(std::ceil(std::log2(kTileEntries / density) / 2)), 11, kLargestShift);
 }
 
 }  // namespace
 
-Tiles::Tiles(const CsrView& a, int given_shift, bool use_hot_band, const Target& target) {
-  const double hot_share = use_hot_band ? find_hot_columns(a) : 0;
-  shift = given_shift > 0 ? given_shift : fitting_shift(a, (1 - hot_share) * static_cast<double>(a.nnz()));
+Tiles::Tiles(const CsrView& a, Range all_rows, int given_shift, bool use_hot_band, const Target& target) {
+  const Range entries{a.start[all_rows.begin], a.start[all_rows.end]};
+  const double hot_share = use_hot_band ? find_hot_columns(a, entries) : 0;
+  const double cold_entries = (1 - hot_share) * static_cast<double>(entries.size());
+  shift = given_shift > 0 ? given_shift : fitting_shift(all_rows.size(), a.cols, cold_entries);
   bands.resize(ceil_div(a.cols, 1 << shift) + 1);
-  for (const Range rows : split_for(a, target)) {
+  for (const Range rows : split_by_entries(a, all_rows, target.parts, target.weights)) {
     const int64_t first_bin = std::ssize(bins);
     for (int64_t first = rows.begin; first < rows.end; first += 1 << shift)
       bins.push_back({{first, std::min(first + (1 << shift), rows.end)}});
     bins_of_part.push_back({first_bin, std::ssize(bins)});
   }
   const int64_t tiles = (std::ssize(bins) + 1) * std::ssize(bands);
-  if (tiles > a.nnz() + (1 << 20)) throw Unsuitable("there would be more tiles than entries: " + std::to_string(tiles));
-  if (a.nnz() / kLanes + tiles > UINT32_MAX) throw Unsuitable("too many entries for 32-bit destinations");
+  if (tiles > entries.size() + (1 << 20))
+    throw Unsuitable("there would be more tiles than entries: " + std::to_string(tiles));
+  if (entries.size() / kLanes + tiles > UINT32_MAX) throw Unsuitable("too many entries for 32-bit destinations");
   tiles_ = Buffer<uint32_t>(tiles, 0);
-  coder.survey(a.val, a.nnz());
+  coder.survey(a.val + entries.begin, entries.size());
   count(a);
   lay_out(target.weights.empty() ? std::vector<double>(target.parts, 1) : target.weights);
   for_each_part(target.parts, [&](int part) { touch_bands(part); });
@@ -49,11 +52,11 @@ Tiles::Tiles(const CsrView& a, int given_shift, bool use_hot_band, const Target&
 }
 
 /// Returns about what share of the entries they hold; if that is small, there are none.
-double Tiles::find_hot_columns(const CsrView& a) {
+double Tiles::find_hot_columns(const CsrView& a, Range entries) {
   constexpr int kLeastHits = 3;
-  const int64_t stride = std::clamp<int64_t>(a.nnz() >> 22, 1, 15) | 1;
+  const int64_t stride = std::clamp<int64_t>(entries.size() >> 22, 1, 15) | 1;
   std::vector<uint32_t> hits(a.cols);
-  for (int64_t k = 0; k < a.nnz(); k += stride) ++hits[a.col[k]];
+  for (int64_t k = entries.begin; k < entries.end; k += stride) ++hits[a.col[k]];
   for (int32_t col = 0; col < a.cols; ++col)
     if (hits[col] >= kLeastHits) hot_columns.push_back(col);
   const auto hotter = [&](int32_t i, int32_t j) { return std::pair(hits[j], i) < std::pair(hits[i], j); };
@@ -63,7 +66,8 @@ double Tiles::find_hot_columns(const CsrView& a) {
   std::ranges::sort(hot_columns, hotter);
 
   double share = 0;
-  for (const int32_t col : hot_columns) share += static_cast<double>(hits[col] * stride) / static_cast<double>(a.nnz());
+  for (const int32_t col : hot_columns)
+    share += static_cast<double>(hits[col] * stride) / static_cast<double>(entries.size());
   if (share < 0.2) hot_columns.clear();
   hot_columns.shrink_to_fit();
   if (hot_columns.empty()) return 0;

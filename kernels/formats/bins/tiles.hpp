@@ -13,8 +13,8 @@ constexpr int kLargestShift = 15;
 /// A matrix in tiles of 2^shift rows and columns.
 class Tiles {
  public:
-  /// A `shift` of 0 fits the tiles to the matrix. Throws Unsuitable if they would mostly be empty.
-  Tiles(const CsrView& a, int shift, bool use_hot_band, const Target& target);
+  /// For some `rows` of `a`. A `shift` of 0 fits the tiles to them. Throws Unsuitable if they would mostly be empty.
+  Tiles(const CsrView& a, Range rows, int shift, bool use_hot_band, const Target& target);
 
   /// Empty for padding.
   std::optional<double> value(const Entries& entries, int64_t vector, int lane) const {
@@ -35,7 +35,7 @@ class Tiles {
   Buffer<uint16_t> row;
 
  private:
-  double find_hot_columns(const CsrView& a);
+  double find_hot_columns(const CsrView& a, Range entries);
   void count(const CsrView& a);
   void lay_out(const std::vector<double>& weights);
   void touch_bands(int part);

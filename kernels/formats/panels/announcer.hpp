@@ -11,8 +11,7 @@ namespace spmvlab::panels {
 /// Finds the rows of X that a window is the first in a while to use, and has the window before it prefetch them.
 class Announcer {
  public:
-  /// `sorts` is for rows that come out of their own order, whose columns are then best asked for in theirs.
-  Announcer(bool bundles, bool sorts);
+  explicit Announcer(bool bundles);
 
   void note_use(int32_t column);
   /// Spreads what was noted evenly over the sections `before`, and starts the next window.
@@ -25,7 +24,6 @@ class Announcer {
   };
 
   int unit_shift_;  ///< a unit is a row of X, or a bundle of them
-  bool sorts_;
   int32_t window_ = 0;
   std::vector<LastUse> recent_;
   std::vector<int32_t> wanted_;

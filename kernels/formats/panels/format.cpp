@@ -4,11 +4,11 @@
 #include "kernels/core/breadth_first.hpp"
 #include "kernels/core/error.hpp"
 #include "kernels/core/parts.hpp"
+#include "kernels/core/pencils.hpp"
 #include "kernels/core/structure.hpp"
 #include "kernels/formats/panels/announcer.hpp"
 #include "kernels/formats/panels/groups.hpp"
 #include "kernels/formats/panels/panels.hpp"
-#include "kernels/formats/panels/pencils.hpp"
 #include "kernels/simd/lanes.hpp"
 
 namespace spmvlab::panels {
@@ -16,8 +16,6 @@ namespace {
 
 /// With their neighbours, and 32 vectors, these fit a second-level cache.
 constexpr int64_t kClusterRows = 1000;
-
-int64_t turns_of(const Section& section) { return ceil_div(section.groups, kTurnGroups); }
 
 Sorting sorting_of(const std::string& choice) {
   if (choice == "yes") return Sorting::window;
@@ -29,17 +27,19 @@ class PanelPart final : public Part {
   PanelPart(const CsrView& a, std::span<const int32_t> rows, int64_t entries, const Spec& spec, Isa isa)
       : kernel_(SPMVLAB_KERNEL_FOR(isa, multiply_sections)),
         rows_(std::ssize(rows)),
-        options_{spec.text("from") == "memory", spec.text("bundles") == "yes", spec.text("prefetch") == "all",
-                 static_cast<int32_t>(spec.integer("window"))},
+        options_{spec.text("from") == "memory", spec.text("bundles") == "yes", spec.text("prefetch") == "all"},
         short_values_(spec.text("values") == "short"),
         sorting_(sorting_of(spec.text("sort"))),
-        indices_(5 * entries + 16 * rows_ + 4096),
+        runs_(8 * rows_ + 4096),
+        first_rows_(4 * rows_ + 4096),
+        columns_(4 * entries + 4096),
+        wanted_(4 * rows_ + 4096),
         values_(8 * entries + 4096) {
     const bool shifts = spec.text("shifts") == "yes";
-    if (spec.text("prefetch") == "new")
-      announcer_.emplace(options_.bundles, spec.text("order") == "bfs" || spec.integer("pencil") > 0);
+    if (spec.text("prefetch") == "new") announcer_.emplace(options_.bundles);
     for (size_t next = 0; next < rows.size();)
-      write_window(a, take_window(a, rows, next, options_.window_rows, shifts));
+      write_window(a, take_window(a, rows, next, spec.integer("window"), shifts));
+    first_rows_.copy(std::vector<int32_t>(kRowsAhead));
     announcer_.reset();
   }
 
@@ -55,7 +55,8 @@ class PanelPart final : public Part {
   }
 
   Traffic traffic() const override {
-    return Traffic::indices(indices_.bytes() + std::ssize(sections_) * int64_t{sizeof(Section)}) +
+    return Traffic::indices(runs_.bytes() + first_rows_.bytes() + columns_.bytes() + wanted_.bytes() +
+                            std::ssize(sections_) * int64_t{sizeof(Section)}) +
            Traffic::values(values_.bytes()) + (options_.from_memory ? Traffic::streaming : Traffic::storing)(8 * rows_);
   }
 
@@ -66,7 +67,7 @@ class PanelPart final : public Part {
   }
 
   ValueArrays value_arrays() override { return value_arrays_; }
-  bool takes_panels() const override { return true; }
+  int64_t most_vectors() const override { return kAnyVectors; }
 
   bool list_entries(const EntryVisitor& visit) const override {
     for_each_column([&](const Section& a, int64_t row, int64_t col, const double* values) {
@@ -83,30 +84,34 @@ class PanelPart final : public Part {
     for (const Section& a : sections_) {
       const int32_t* row = a.row;
       for (int64_t first = 0, met = 0; const Run run : std::span(a.run, a.runs)) {
-        for (const int32_t* end = row + run.groups; row < end; ++row) {
-          for (int64_t k = first; k < first + run.length; ++k, ++met) {
-            const int64_t col = a.offset != nullptr ? *row + a.offset[k] : a.col[k] + (a.shifted ? *row : 0);
-            use(a, *row, col, a.val + (a.code != nullptr ? a.code[k] : met * a.group_rows));
+        for (int64_t g = 0; g < run.groups; ++g, ++row) {
+          for (int64_t k = 0; k < run.length; ++k) {
+            const int64_t place = met + place_in_run(run, a.group_rows, g, k);
+            const int64_t at = a.shifted ? first + k : place;
+            const int64_t index = a.offset != nullptr ? a.offset[at] - kOffsetBias : a.col[at / a.span] + at % a.span;
+            const int64_t col = index + (a.offset != nullptr || a.shifted ? *row : 0);
+            use(a, *row, col, a.val + (a.code != nullptr ? a.code[at] : place * a.group_rows));
           }
-          if (!a.shifted || row + 1 == end) first += run.length;
         }
+        first += run.length;
+        met += int64_t{run.groups} * run.length;
       }
     }
   }
 
   void write_window(const CsrView& a, std::vector<Group> groups) {
     const size_t first_new = sections_.size();
-    for (const std::span<const Group> alike : sort_into_sections(groups, sorting_)) {
-      Section section{alike[0].rows, alike[0].shifted, mostly_consecutive(alike), static_cast<int32_t>(alike.size())};
-      const int64_t indices_before = indices_.bytes();
-      const int64_t values_before = values_.bytes();
+    const std::vector<std::span<const Group>> sections = sort_into_sections(groups, sorting_);
+    const bool in_order = mostly_consecutive(sections);
+    for (const std::span<const Group> alike : sections) {
+      Section section{.group_rows = alike[0].rows,
+                      .shifted = alike[0].shifted,
+                      .in_order = in_order,
+                      .groups = static_cast<int32_t>(alike.size())};
       write_section(a, alike, section);
-      section.indices = {section.run, ceil_div(indices_.bytes() - indices_before, turns_of(section))};
-      section.values = {section.val, ceil_div(values_.bytes() - values_before, turns_of(section))};
       sections_.push_back(section);
     }
-    if (announcer_)
-      announcer_->announce(std::span(sections_).subspan(last_window_, first_new - last_window_), indices_);
+    if (announcer_) announcer_->announce(std::span(sections_).subspan(last_window_, first_new - last_window_), wanted_);
     last_window_ = first_new;
   }
 
@@ -128,21 +133,24 @@ class PanelPart final : public Part {
     for (int64_t k = 0; announcer_ && k < count; ++k)
       for (int32_t r = 0; r < (section.shifted ? section.group_rows : 1); ++r) announcer_->note_use(columns[k] + r);
     for (int64_t at = 0; const Group& group : groups)
-      for (const int64_t end = at + group.length; at < end && (near || section.shifted); ++at) columns[at] -= group.row;
+      for (const int64_t end = at + group.length; at < end && (near || section.shifted); ++at)
+        columns[at] += (near ? kOffsetBias : 0) - group.row;
 
+    if (section.group_rows == 1) interleave(groups, columns, values);
     std::vector<uint8_t> codes = write_values(values, section);
     const std::vector<Run> runs = fold_into_runs(groups, columns, codes);
+    if (!section.shifted && fold_into_blocks(groups, columns)) section.span = section.group_rows;
     if (!codes.empty()) section.code = values_.copy(codes);
     section.runs = static_cast<int32_t>(runs.size());
-    section.run = indices_.copy(runs);
-    section.row = indices_.copy(rows);
+    section.run = runs_.copy(runs);
+    section.row = first_rows_.copy(rows);
     if (near) {
-      section.offset = indices_.copy(std::vector<int16_t>(columns.begin(), columns.end()));
+      section.offset = columns_.copy(std::vector<uint16_t>(std::from_range, columns));
       return;
     }
     const bool padded = options_.prefetch_all && section.group_rows == 1;
     if (padded) columns.resize(count + kAhead);
-    section.col = indices_.copy(columns);
+    section.col = columns_.copy(columns);
     if (padded && last_padding_ != nullptr) std::copy_n(columns.begin(), kAhead, last_padding_);
     if (padded) last_padding_ = const_cast<int32_t*>(section.col) + count;
   }
@@ -175,7 +183,11 @@ class PanelPart final : public Part {
   std::optional<Announcer> announcer_;  ///< while it is built
   size_t last_window_ = 0;              ///< its first section
   int32_t* last_padding_ = nullptr;
-  Arena indices_;
+  // Each is one stream, which a kernel prefetches a little ahead of where it reads.
+  Arena runs_;
+  Arena first_rows_;
+  Arena columns_;
+  Arena wanted_;
   Arena values_;
   std::vector<Section> sections_;
   ValueArrays value_arrays_{std::in_place};

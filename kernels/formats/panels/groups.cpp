@@ -23,6 +23,20 @@ int32_t like_rows(const CsrView& a, std::span<const int32_t> rows, int32_t shift
   return count;
 }
 
+/// Of rows that are sorted by length. Loops are then mispredicted less often than with a few rows left after each run.
+void put_batches_first(std::span<Group> rows) {
+  std::vector<Group> left_over;
+  auto kept = rows.begin();
+  for (auto row = rows.begin(); row != rows.end();) {
+    if (rows.end() - row >= kBatchRows && row[kBatchRows - 1].length == row->length) {
+      for (int r = 0; r < kBatchRows; ++r) *kept++ = *row++;
+    } else {
+      left_over.push_back(*row++);
+    }
+  }
+  std::ranges::copy(left_over, kept);
+}
+
 }  // namespace
 
 std::vector<Group> take_window(const CsrView& a, std::span<const int32_t> rows, size_t& next, size_t most,
@@ -54,6 +68,7 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
       const int64_t together = sorting == Sorting::near ? kNearRows : end - first;
       for (auto from = first; from != end;)
         from = std::ranges::stable_sort(from, from + std::min(together, end - from), {}, &Group::length);
+      if (sorting == Sorting::window && kind(*first) == 1) put_batches_first({first, end});
     }
     sections.emplace_back(first, end);
     first = end;
@@ -61,12 +76,29 @@ std::vector<std::span<const Group>> sort_into_sections(std::vector<Group>& group
   return sections;
 }
 
+void interleave(std::span<const Group> rows, std::vector<int32_t>& columns, std::vector<double>& values) {
+  const std::vector<int32_t> old_columns = columns;
+  const std::vector<double> old_values = values;
+  for (int64_t from = 0; !rows.empty();) {
+    Run run{0, rows[0].length};
+    while (run.groups < std::ssize(rows) && rows[run.groups].length == run.length) ++run.groups;
+    rows = rows.subspan(run.groups);
+    for (int64_t g = 0, first = from; g < run.groups; ++g) {
+      for (int64_t k = 0; k < run.length; ++k, ++from) {
+        const int64_t to = first + place_in_run(run, 1, g, k);
+        columns[to] = old_columns[from];
+        values[to] = old_values[from];
+      }
+    }
+  }
+}
+
 std::vector<Run> fold_into_runs(std::span<const Group> groups, std::vector<int32_t>& columns,
                                 std::vector<uint8_t>& codes) {
   std::vector<Run> runs;
   int64_t kept = 0;
   for (int64_t at = 0; const auto [row, rows, length, shifted] : groups) {
-    const auto repeats = [&, length = length](const auto& all) {
+    const auto repeats = [&](const auto& all) {
       return all.empty() || std::equal(all.begin() + kept - length, all.begin() + kept, all.begin() + at);
     };
     const bool joins =
@@ -85,10 +117,28 @@ std::vector<Run> fold_into_runs(std::span<const Group> groups, std::vector<int32
   return runs;
 }
 
-bool mostly_consecutive(std::span<const Group> groups) {
-  size_t jumps = 1;
-  for (size_t g = 1; g < groups.size(); ++g) jumps += groups[g].row != groups[g - 1].row + groups[g - 1].rows;
-  return 16 * jumps <= groups.size() * groups[0].rows;
+bool fold_into_blocks(std::span<const Group> groups, std::vector<int32_t>& columns) {
+  const int32_t size = groups[0].rows;
+  if (size == 1 || std::ranges::any_of(groups, [&](const Group& group) { return group.length % size != 0; }))
+    return false;
+  for (size_t k = 0; k < columns.size(); k += size)
+    if (columns[k + size - 1] != columns[k] + size - 1) return false;
+  for (size_t k = 0; k < columns.size() / size; ++k) columns[k] = columns[k * size];
+  columns.resize(columns.size() / size);
+  return true;
+}
+
+bool mostly_consecutive(std::span<const std::span<const Group>> sections) {
+  int64_t jumps = 0;
+  int64_t rows = 0;
+  for (int32_t next = -1; const std::span<const Group> groups : sections) {
+    for (const Group& group : groups) {
+      jumps += group.row != next;
+      next = group.row + group.rows;
+      rows += group.rows;
+    }
+  }
+  return 8 * jumps <= rows;
 }
 
 }  // namespace spmvlab::panels

@@ -1,211 +1,116 @@
 #include <algorithm>
 #include <span>
 
-#include "kernels/formats/panels/layout.hpp"
-#include "kernels/simd/panel.hpp"
+#include "kernels/formats/panels/walk.hpp"
 
 namespace spmvlab::panels {
 namespace {
 
-constexpr int kRowsAhead = 16;
+const double* past(const double* x, int64_t bytes) {
+  return reinterpret_cast<const double*>(reinterpret_cast<const char*>(x) + bytes);
+}
 
-/// Asks for what a section and the next window will read.
-class Prefetcher {
- public:
-  Prefetcher(const Section& a, const Options& options)
-      : wanted_(a.wanted),
-        wanted_count_(a.wanted_count),
-        groups_(a.groups),
-        bundles_(options.bundles),
-        fetching_(options.fetching) {
-    if (options.from_memory) indices_ = a.indices;
-    // Groups with values of their own have so many that they prefetch them as they go.
-    if (options.from_memory && (a.code != nullptr || a.group_rows == 1)) values_ = a.values;
-  }
-
-  template <class Shape>
-  void before_group(Shape shape, const double* x, int64_t ldx) {
-    const int64_t group = next_group_++;
-    // Prefetches that come in a burst hold up the core, so wide rows of X get a turn at every group.
-    constexpr int kGroups = Shape::kWide ? 1 : kTurnGroups;
-    if (group % kTurnGroups == 0) {
-      advance(indices_, [&](const void* place) { ahead_of(place); });
-      advance(values_, [&](const void* place) { prefetch_stream(fetching_, place); });
-      if (wanted_count_ > 0) ahead_of(wanted_);
-    }
-    if (group % kGroups != 0) return;
-    for (owed_ += std::min<int64_t>(kGroups, groups_ - group) * wanted_count_; owed_ >= groups_; owed_ -= groups_) {
-      const double* row = x + *wanted_++ * ldx;
-      with_level(fetching_.into_l1, [&]<int kLevel>() {
-        bundles_ ? prefetch_bundle<kLevel>(shape, row, ldx) : shape.template prefetch<kLevel>(row);
-      });
-    }
-  }
-
-  /// For kLines of the values that a group is multiplying, if it makes one pass over them.
-  template <int kLines, class Shape>
-  void during_pass(Shape, const double* val) const {
-    if constexpr (!Shape::kRepeats) prefetch_stream<kLines>(fetching_, val);
-  }
-
-  /// If it makes several, each asks for its share of the `count` values beforehand.
-  template <class Shape>
-  void before_pass(Shape shape, int64_t first_vector, const double* val, int64_t count) const {
-    for (int64_t k = first_vector / Shape::kWords * kLanes; Shape::kRepeats && k < count; k += shape.passes * kLanes)
-      prefetch_stream(fetching_, val + k);
-  }
-
-  /// For a row of X.
-  template <class Shape>
-  void fetch(Shape shape, const double* row) const {
-    with_level(fetching_.into_l1, [&]<int kLevel>() { shape.template prefetch<kLevel>(row); });
-  }
-
- private:
-  void ahead_of(const void* place) const {
-    with_level(fetching_.into_l1, [&]<int kLevel>() { prefetch<kLevel>(place, kLookaheadBytes); });
-  }
-
-  template <class Use>
-  static void advance(Lookahead& ahead, const Use& use) {
-    for (int64_t byte = 0; byte < ahead.step; byte += 64) use(static_cast<const char*>(ahead.from) + byte);
-    ahead.from = static_cast<const char*>(ahead.from) + ahead.step;
-  }
-
-  template <int kLevel, class Shape>
-  static void prefetch_bundle(Shape shape, const double* x, int64_t ldx) {
-    if (Shape::kWords > 4 || ldx > 4)
-      return unrolled<kBundleRows>([&](int r) { shape.template prefetch<kLevel>(x + r * ldx); });
-    // Rows share their lines.
-    prefetch<kLevel>(x, 0);
-    prefetch<kLevel>(x + 2 * ldx, 0);
-    if (reinterpret_cast<uintptr_t>(x) % 64 != 0) prefetch<kLevel>(x + kBundleRows * ldx - 1, 0);
-  }
-
-  Lookahead indices_;
-  Lookahead values_;
-  const int32_t* wanted_;
-  int64_t wanted_count_;
-  int64_t groups_;
-  int64_t next_group_ = 0;
-  int64_t owed_ = 0;  ///< wanted rows, times `groups_`
-  bool bundles_;
-  Fetching fetching_;
-};
-
-/// Puts the sums of a section's groups into Y.
-template <int kRows, class Shape>
-class Writer {
- public:
-  Writer(Shape shape, const Section& a, const Options& options, const Product& p, int64_t ldy)
-      : shape_(shape), product_(&p), y_(p.y), ldy_(ldy), end_(a.row + a.groups), window_rows_(options.window_rows) {
-    // Lines that are streamed in part go to memory several times.
-    const bool whole_lines = (a.in_order && ldy == shape.all_vectors()) ||
-                             (reinterpret_cast<uintptr_t>(p.y) / 8 | ldy | shape.all_vectors()) % 8 == 0;
-    streaming_ = options.from_memory && whole_lines && can_stream(p, p.y) && shape.vectors == Shape::kWords;
-    fetching_ = options.from_memory && !streaming_;
-  }
-
-  /// Stores that go out of order would each wait for their line.
-  void before_group(const int32_t* row) const {
-    if (!fetching_) return;
-    const int64_t later = row + kRowsAhead < end_ ? row[kRowsAhead] : *row + window_rows_;
-    unrolled<kRows>([&](int r) { shape_.prefetch(y_ + (later + r) * ldy_); });
-  }
-
-  /// Each of `sums` is a piece of a row, or else several whole rows.
-  template <class Piece, int kSums>
-  void write(int64_t row, int64_t first_vector, Piece (&sums)[kSums]) const {
-    const auto target = [&](int s) {
-      if constexpr (kSums < kRows) return y_ + row * Shape::kWords + s * kLanesOf<Piece>;
-      return y_ + (row + s / Shape::kPieces) * ldy_ + first_vector + shape_.place(s % Shape::kPieces);
-    };
-    // Or alpha and beta would be kept in registers, which the sums need.
-    const Product* p = product_;
-    asm volatile("" : "+r"(p));
-    const double alpha = p->alpha;
-    unrolled<kSums>([&](int s) { sums[s] *= alpha; });
-    if constexpr (Shape::kWords > 1)
-      if (streaming_) return unrolled<kSums>([&](int s) { stream_piece(target(s), sums[s]); });
-    if (p->beta != 0) unrolled<kSums>([&](int s) { sums[s] += p->beta * load_piece<kLanesOf<Piece>>(target(s)); });
-    unrolled<kSums>([&](int s) { store(target(s), sums[s]); });
-  }
-
- private:
-  Shape shape_;
-  const Product* product_;
-  double* y_;
-  int64_t ldy_;
-  const int32_t* end_;
-  int32_t window_rows_;
-  bool streaming_;
-  bool fetching_;
-};
-
-// The kernels take their arguments by reference. A struct passed by value is copied in wide pieces just after it was
-// written in narrow ones, and that waits for every earlier store to reach the cache.
-
-/// Calls `add_up(prefetcher, first vector, row, length, sums)` for each pass over each group, and puts its sums into Y.
-/// It calls `end_group(length)` and `end_run(length)` after those.
-template <int kRows, class Sums, class Shape, class AddUp, class EndGroup, class EndRun>
-void for_each_group(Shape shape, const Section& a, const Options& options, const Product& p, const Panel& panel,
-                    const AddUp& add_up, const EndGroup& end_group, const EndRun& end_run) {
-  const Writer<kRows, Shape> writer(shape, a, options, p, panel.ldy);
+template <int kLevel, bool kCoded, bool kAheadOfEach, class Index, class Shape>
+[[gnu::flatten, gnu::noinline]] void multiply_rows(const Shape shape, const Section& a, const Index* first_index,
+                                                   const Options& options, const Product& p, const Panel& panel) {
+  constexpr int kPieces = Shape::kPieces;
+  const Writer<1, Shape> writer(shape, a, options, p, panel.ldy);
   Prefetcher prefetcher(a, options);
   const double* const all_x = p.x;
   const int64_t ldx = panel.ldx;
+  const int64_t row_bytes = 8 * ldx;
+  const double* const table = a.val;
   const int32_t* row = a.row;
-  for (const Run run : std::span(a.run, a.runs)) {
-    for (const int32_t* const end = row + run.groups; row < end; ++row) {
-      prefetcher.before_group(shape, all_x, ldx);
-      writer.before_group(row);
-      shape.repeat([&](int64_t first) {
-        Sums sums = {};
-        add_up(prefetcher, first, *row, run.length, sums);
-        writer.write(*row, first, sums);
+  int64_t at = 0;
+
+  // Of kRows rows side by side, whose entries are `stride` apart from `first` on.
+  const auto multiply = [&]<int kRows>(int64_t first, int64_t stride, int64_t length) {
+    prefetcher.before_groups<kRows>(shape, row, all_x, ldx);
+    const double* x[kRows];
+    writer.template before_groups<kRows>(row);
+    unrolled<kRows>([&](int r) {
+      x[r] = sizeof(Index) == 2 ? opaque(past(all_x, (int64_t{row[r]} - kOffsetBias) * row_bytes)) : all_x;
+    });
+    at += kRows * length;
+    typename Shape::Piece sums[kRows * kPieces] = {};
+    const double* val = table + first;
+    const uint8_t* code = kCoded ? a.code + first : nullptr;
+    for (const Index *index = first_index + first, *end = index + length * stride; index < end; index += stride) {
+      kCoded ? prefetch<1>(code, kListLeadBytes) : prefetch<kLevel>(val, 2048);
+      prefetch<1>(index, kListLeadBytes);
+      const Indices<Index, kRows> columns(index);
+      const double* from[kRows];
+      unrolled<kRows>([&](int r) {
+        if constexpr (kAheadOfEach)
+          shape.template prefetch<kLevel>(past(all_x, index[r + kAhead / std::min(Shape::kLines, 3)] * row_bytes));
+        from[r] = past(x[r], columns[r] * row_bytes);
       });
-      end_group(run.length);
+      unrolled<kRows * kPieces>([&](int s) {
+        const int r = s / kPieces;
+        sums[s] += (kCoded ? table[code[r]] : val[r]) * shape.load(from[r], s % kPieces);
+      });
+      kCoded ? void(code += stride) : void(val += stride);
     }
-    end_run(run.length);
+    writer.write(row, 0, sums);
+    row += kRows;
+  };
+
+  for (const Run run : std::span(a.run, a.runs)) {
+    const int32_t* const end = row + run.groups;
+    while (end - row >= kBatchRows) {
+      if constexpr (kBatchRows * kPieces <= kRegisters / 2) {
+        multiply.template operator()<kBatchRows>(at, kBatchRows, run.length);
+      } else {
+        for (int64_t first = at, last = at + kBatchRows; first < last; ++first)
+          multiply.template operator()<1>(first, kBatchRows, run.length);
+      }
+    }
+    while (row < end) multiply.template operator()<1>(at, 1, run.length);
   }
 }
 
-template <int kRows, class Index, bool kCoded, bool kAheadOfEach, class Shape>
-[[gnu::flatten, gnu::noinline]] void multiply_groups(const Shape shape, const Section& a, const Index* index,
-                                                     const Options& options, const Product& p, const Panel& panel) {
+/// For rows that share their columns.
+template <int kRows, int kSpan, class Shape>
+[[gnu::flatten, gnu::noinline]] void multiply_alike(const Shape shape, const Section& a, const Options& options,
+                                                    const Product& p, const Panel& panel) {
   constexpr int kPieces = Shape::kPieces;
   constexpr int kSums = kRows * kPieces;
-  constexpr int kSets = kSums <= 2 ? 2 : 1;         // of sums, to hide the latency of an addition
-  constexpr int kTogether = kRows > 1 ? 2 : kSets;  // entries
+  constexpr int kTogether = kSpan > 1 ? kSpan : 2;  // columns
+  constexpr int kSets = sets_of(kSums, kTogether == 4 ? 2 : kTogether);
   using Sums = typename Shape::Piece[kSums];
   const double* const all_x = p.x;
   const int64_t ldx = panel.ldx;
-  const double* val = a.val;
-  const uint8_t* code = a.code;
+  const int32_t* first_index = a.col;
+  const double* first_value = a.val;
 
-  const auto add_up = [&](const Prefetcher& prefetcher, int64_t first, int64_t row, int64_t length, Sums& sums) {
-    const double* x = opaque(all_x + first + (sizeof(Index) == 2 ? row * ldx : 0));
+  const auto add_up = [&](const Prefetcher& prefetcher, int64_t first, int64_t, int64_t length, Sums& sums) {
+    const double* x = opaque(all_x + first);
+    const int32_t* index = first_index;
+    const double* val = first_value;
     prefetcher.before_pass(shape, first, val, length * kRows);
-    const auto add = [&](int64_t k, Sums& to) {
-      if constexpr (kAheadOfEach) prefetcher.fetch(shape, x + index[k + kAhead / std::min(Shape::kLines, 3)] * ldx);
-      const double* from = x + index[k] * ldx;
-      unrolled<kSums>(
-          [&](int s) { to[s] += val[kCoded ? code[k] : k * kRows + s / kPieces] * shape.load(from, s % kPieces); });
+    if (kSpan > 1) unrolled<2>([&](int line) { prefetch<1>(index, kListLeadBytes + 64 * line); });
+    typename Shape::Piece sets[kSets * kSums] = {};
+    const auto add = [&](int k, const double* from) {
+      unrolled<kPieces>([&](int piece) {
+        const auto some = once(shape.load(from, piece));
+        unrolled<kRows>([&](int r) { sets[k % kSets * kSums + r * kPieces + piece] += val[k * kRows + r] * some; });
+      });
     };
-    Sums more = {};
-    int64_t k = 0;
-    for (; k + kTogether <= length; k += kTogether) {
-      if (kRows > 1) prefetcher.during_pass<1>(shape, val + k * kRows);
-      add(k, sums);
-      if (kTogether > 1) add(k + 1, kSets > 1 ? more : sums);
+    for (const double* const end = val + length / kTogether * kTogether * kRows; val < end; val += kTogether * kRows) {
+      prefetcher.during_pass<(kTogether * kRows + kLanes - 1) / kLanes>(shape, val);
+      if (kSpan == 1) prefetch<1>(index, kListLeadBytes);
+      const double* from = nullptr;
+      unrolled<kTogether>([&](int k) {
+        from = opaque(k % kSpan == 0 ? x + *index++ * ldx : from + ldx);
+        add(k, from);
+      });
     }
-    if (kTogether > 1 && k < length) add(k, sums);
-    if (kSets > 1) unrolled<kSums>([&](int s) { sums[s] += more[s]; });
+    if (kSpan == 1 && length % 2 != 0) add(0, x + *index * ldx);
+    add_sets(sets, sums);
   };
-  const auto end_group = [&](int64_t length) {
-    index += length;
-    if constexpr (kCoded) code += length;
-    if constexpr (!kCoded) val += length * kRows;
+  const auto end_group = [&](uint64_t length) {
+    first_index += length / kSpan;
+    first_value += length * kRows;
   };
   for_each_group<kRows, Sums>(shape, a, options, p, panel, add_up, end_group, [](int64_t) {});
 }
@@ -277,10 +182,6 @@ template <bool kCoded, int kStacked, class Shape>
 
 template <int kRows, bool kCoded, class Shape>
 void by_encoding(Shape shape, const Section& a, const Options& options, const Product& p, const Panel& panel) {
-  if constexpr (kRows == 1) {
-    if (a.offset != nullptr) return multiply_groups<1, int16_t, kCoded, false>(shape, a, a.offset, options, p, panel);
-    if (options.prefetch_all) return multiply_groups<1, int32_t, kCoded, true>(shape, a, a.col, options, p, panel);
-  }
   if constexpr (kRows == kMostGroupRows) {
     constexpr int kStacked = kWidth / Shape::kWords;
     if constexpr (Shape::kPieces == 1 && kStacked > 1 && kStacked <= kRows)
@@ -288,8 +189,15 @@ void by_encoding(Shape shape, const Section& a, const Options& options, const Pr
         return multiply_shifted<kCoded, kStacked>(shape, a, options, p, panel);
     if (a.shifted) return multiply_shifted<kCoded, 1>(shape, a, options, p, panel);
   }
-  // Rows that share their columns spend few bytes on indices and few loads on X, so they have one encoding.
-  multiply_groups<kRows, int32_t, (kCoded && kRows == 1), false>(shape, a, a.col, options, p, panel);
+  if constexpr (kRows == 1) {
+    with_level(options.fetching.into_l1, [&]<int kLevel>() {
+      if (a.offset != nullptr) return multiply_rows<kLevel, kCoded, false>(shape, a, a.offset, options, p, panel);
+      if (options.prefetch_all) return multiply_rows<kLevel, kCoded, true>(shape, a, a.col, options, p, panel);
+      multiply_rows<kLevel, kCoded, false>(shape, a, a.col, options, p, panel);
+    });
+  } else {
+    (a.span > 1 ? multiply_alike<kRows, kRows, Shape> : multiply_alike<kRows, 1, Shape>)(shape, a, options, p, panel);
+  }
 }
 
 template <int kRows = 1>
@@ -307,7 +215,13 @@ void by_rows(const Section& a, const Options& options, const Product& p, const P
 
 template <>
 void multiply_sections<kIsa>(const Section* sections, int64_t count, const Options& options, Product p, Panel panel) {
-  for (const Section& section : std::span(sections, count)) by_rows(section, options, p, panel);
+  for (const Section& section : std::span(sections, count)) {
+    unrolled<2>([&](int line) {
+      prefetch<1>(&section, kListLeadBytes / 2 + 64 * line);
+      prefetch<1>(section.run, kListLeadBytes / 2 + 64 * line);
+    });
+    by_rows(section, options, p, panel);
+  }
   if (options.from_memory) end_streaming();
 }
 

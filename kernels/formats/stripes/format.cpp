@@ -44,7 +44,7 @@ class StripesPart final : public Part {
   }
 
   ValueArrays value_arrays() override { return std::vector{std::span<double>(val_)}; }
-  bool takes_panels() const override { return true; }
+  int64_t most_vectors() const override { return kAnyVectors; }
 
   bool list_entries(const EntryVisitor& visit) const override {
     for (const Stripe& stripe : stripes_)

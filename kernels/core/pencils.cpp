@@ -1,4 +1,4 @@
-#include "kernels/formats/panels/pencils.hpp"
+#include "kernels/core/pencils.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +7,7 @@
 
 #include "kernels/core/hash.hpp"
 
-namespace spmvlab::panels {
+namespace spmvlab {
 namespace {
 
 /// How far some entries are from the diagonal.
@@ -35,33 +35,46 @@ int64_t take_stride(std::span<const int64_t>& distances) {
 
 }  // namespace
 
-Buffer<int32_t> pencil_order(const CsrView& a, int64_t rows, int64_t width) {
-  Buffer<int32_t> order(a.rows);
-  if (rows == 0 || a.rows == 0) {
-    std::iota(order.begin(), order.end(), 0);
-    return order;
-  }
+GridSteps::GridSteps(const CsrView& a) {
+  if (a.rows == 0) return;
   const std::vector<int64_t> sampled = sample_distances(a);
   std::span<const int64_t> distances(sampled);
-  const int64_t plane = std::min(std::max(take_stride(distances), rows), a.rows);
-  int64_t line = std::min(take_stride(distances), plane);
-  if (width == 0 || line <= width) line = width = 1;
+  plane = take_stride(distances);
+  line = take_stride(distances);
+}
 
+void for_each_stretch(GridSteps steps, Range all, int64_t rows, int64_t width, const std::function<void(Range)>& use) {
+  if (rows == 0 || all.size() == 0) return use(all);
+  const int64_t plane = std::min(std::max(steps.plane, rows), all.end);
+  const int64_t line = std::clamp<int64_t>(steps.line, 1, plane);
+  const bool whole_lines = width == 0 || line <= width;
+  if (whole_lines) width = line;
   const int64_t lines = ceil_div(plane, line);
   const int64_t bands = ceil_div(lines, ceil_div(rows, width));
-  int32_t* next = order.data();
   for (int64_t band = 0; band < bands; ++band) {
     const Range own = even_share(lines, band, bands);
     for (int64_t left = 0; left < line; left += width) {
-      for (int64_t first = 0; first < a.rows; first += plane) {
-        const int64_t end = std::min(first + plane, a.rows);
-        for (int64_t start = first + own.begin * line; start < first + own.end * line; start += line)
-          for (int64_t row = start + left; row < std::min(start + std::min(left + width, line), end); ++row)
-            *next++ = static_cast<int32_t>(row);
+      for (int64_t first = all.begin / plane * plane; first < all.end; first += plane) {
+        const auto use_part = [&](int64_t begin, int64_t end) {
+          const Range part{std::max(first + begin, all.begin), std::min(first + std::min(end, plane), all.end)};
+          if (part.begin < part.end) use(part);
+        };
+        if (whole_lines) use_part(own.begin * line, own.end * line);
+        for (int64_t start = own.begin * line; !whole_lines && start < own.end * line; start += line)
+          use_part(start + left, start + std::min(left + width, line));
       }
     }
   }
+}
+
+Buffer<int32_t> pencil_order(const CsrView& a, int64_t rows, int64_t width) {
+  Buffer<int32_t> order(a.rows);
+  int32_t* next = order.data();
+  for_each_stretch(GridSteps(a), {0, a.rows}, rows, width, [&](Range stretch) {
+    std::iota(next, next + stretch.size(), stretch.begin);
+    next += stretch.size();
+  });
   return order;
 }
 
-}  // namespace spmvlab::panels
+}  // namespace spmvlab
