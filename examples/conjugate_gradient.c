@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { kSide = 200, kRows = kSide * kSide, kMostIterations = 2000 };
+constexpr int kSide = 200;
+constexpr int kRows = kSide * kSide;
+constexpr int kMostIterations = 2000;
 
 static void check(int status) {
   if (status == 0) return;
@@ -14,7 +16,7 @@ static void check(int status) {
   exit(1);
 }
 
-static spmvlab_matrix* laplacian(void) {
+static spmvlab_matrix* laplacian() {
   static int64_t row_start[kRows + 1];
   static int32_t col[5 * kRows];
   static double val[5 * kRows];
@@ -30,7 +32,7 @@ static spmvlab_matrix* laplacian(void) {
     }
   }
   /* Told about how many products will come, auto tunes only as long as they repay. */
-  spmvlab_matrix* a = NULL;
+  spmvlab_matrix* a = nullptr;
   check(spmvlab_from_csr(&a, kRows, kRows, row_start, col, val, "auto:calls=500"));
   return a;
 }
@@ -41,7 +43,7 @@ static double dot(const double* u, const double* v) {
   return sum;
 }
 
-int main(void) {
+int main() {
   static double b[kRows];
   static double x[kRows];
   static double residual[kRows];

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 /* The place to convert the matrix. This kernel keeps it as it is. */
-static int prepare(const spmvlab_plugin_matrix* a, const char* setting, void** state, const char** reason) {
-  (void)setting;
+static int prepare(const spmvlab_plugin_matrix* a, [[maybe_unused]] const char* setting, void** state,
+                   const char** reason) {
   *reason = "out of memory";
   *state = malloc(sizeof *a);
-  if (*state == NULL) return SPMVLAB_PLUGIN_FAILED;
+  if (*state == nullptr) return SPMVLAB_PLUGIN_FAILED;
   *(spmvlab_plugin_matrix*)*state = *a;
   return SPMVLAB_PLUGIN_OK;
 }
@@ -31,8 +31,8 @@ static int64_t matrix_bytes(const void* state) {
   return 12 * a->row_start[a->rows] + 8 * (a->rows + 1);
 }
 
-const spmvlab_plugin* spmvlab_plugin_entry(void) {
-  static const spmvlab_plugin plugin = {SPMVLAB_PLUGIN_ABI, "my-csr", "an example", 0, NULL, prepare,
+const spmvlab_plugin* spmvlab_plugin_entry() {
+  static const spmvlab_plugin plugin = {SPMVLAB_PLUGIN_ABI, "my-csr", "an example", 0, nullptr, prepare,
                                         multiply,           free,     matrix_bytes};
   return &plugin;
 }
