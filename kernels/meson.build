@@ -58,7 +58,8 @@ foreach isa : isa_arguments
 endforeach
 
 kernels_library = static_library('kernels',
-  format_sources, 'catalog.cpp', 'tuner/candidates.cpp', 'tuner/features.cpp', 'tuner/tuner.cpp',
+  format_sources, 'catalog.cpp', 'tuner/block_candidates.cpp', 'tuner/candidates.cpp',
+  'tuner/features.cpp', 'tuner/tuner.cpp',
   'core/block.cpp', 'core/breadth_first.cpp',
   'core/buffer.cpp', 'core/csr.cpp', 'core/error.cpp', 'core/fetching.cpp', 'core/isa.cpp', 'core/parts.cpp',
   'core/pencils.cpp', 'core/reference.cpp', 'core/spec.cpp', 'core/storage.cpp', 'core/structure.cpp', 'core/survey.cpp',

@@ -89,7 +89,10 @@ Traffic block_traffic(const Traffic& one, int64_t most_vectors, const Block& blo
   const int64_t k = block.vectors;
   const int64_t at_once = std::min({k, most_vectors, needs_copies(most_vectors, block) ? kMostCopied : k});
   Traffic all = widened(one, k, ceil_div(k, at_once)) + copy_traffic(most_vectors, block);
-  all.resident_bytes += (k - 1) * 8 * block.rows + (at_once - 1) * one.returning_bytes;
+  // The last pass moves products for as many vectors as any other.
+  const int64_t idle = k > 1 ? (round_up(k, most_vectors) - k) * one.returning_bytes : 0;
+  all += Traffic{.read_bytes = idle, .written_bytes = idle, .returning_bytes = idle, .bypassing_bytes = idle};
+  all.resident_bytes += (k - 1) * 8 * block.rows;
   return all;
 }
 

@@ -79,17 +79,13 @@ template <int kCount, class Body>
 }
 
 /// Prefetches for kLines cache lines of a stream, from the one that holds `place`.
-template <int kLines, int kLevel>
-[[gnu::always_inline]] inline void prefetch_lines(Fetching how, const void* place) {
-  static_assert(kLines <= kMostLinesAtOnce);
-  const uint16_t* lead = how.leads + reinterpret_cast<uintptr_t>(place) / 64 % kLeadLines;
-  unrolled<kLines>([&](int k) { prefetch<kLevel>(place, 64 * k + 8 * opaque<int64_t>(lead[k])); });
-}
-
-/// The same, into the level that `how` names.
 template <int kLines = 1>
 [[gnu::always_inline]] inline void prefetch_stream(Fetching how, const void* place) {
-  with_level(how.into_l1, [&]<int kLevel>() { prefetch_lines<kLines, kLevel>(how, place); });
+  static_assert(kLines <= kMostLinesAtOnce);
+  const uint16_t* lead = how.leads + reinterpret_cast<uintptr_t>(place) / 64 % kLeadLines;
+  with_level(how.into_l1, [&]<int kLevel>() {
+    unrolled<kLines>([&](int k) { prefetch<kLevel>(place, 64 * k + 8 * opaque<int64_t>(lead[k])); });
+  });
 }
 
 }  // namespace spmvlab::SPMVLAB_ISA

@@ -15,7 +15,6 @@ constexpr double kGatherCycles = 1;
 constexpr double kScatterCycles = 1.5;
 constexpr double kStripCycles = 0.5;
 constexpr double kFirstLevelLines = 512;
-constexpr double kSecondLevelBytes = 1 << 20;
 /// Starting a team takes about as long as a thread needs for this many entries.
 constexpr int64_t kEntriesWorthAThread = 10'000;
 
@@ -122,55 +121,10 @@ class Model {
   std::vector<Candidate> list_;
 };
 
-/// With several vectors, X and Y are most of the traffic, so what matters is how their rows come and go.
-std::vector<Candidate> panel_candidates(const CsrView& a, const Features& features, const Target& target) {
-  const double bytes = csr_bytes(a) + 8 * static_cast<double>(target.vectors * (a.rows + a.cols));
-  if (bytes < 2 * kSecondLevelBytes * target.parts) return {};
-  const bool from_memory = bytes > static_cast<double>(target.last_cache_bytes) / 2;
-  const std::string base = from_memory ? "panels:from=memory" : "panels:from=cache";
-  const bool wide = target.vectors >= 16;
-  // With wide rows of X, sharing them with a neighbour is worth more than a predicted branch.
-  const std::string shared = wide ? ",prefetch=new,sort=near" : ",prefetch=new";
-  const std::string bundles = target.vectors < kLanes && !features.mesh_like ? ",bundles=yes" : "";
-  std::vector<Candidate> list;
-  const auto add = [&](const std::string& changes, double lead = kLeastLead) {
-    list.push_back({Spec::parse(base + bundles + changes), 0, 0, lead});
-  };
-  if (features.mesh_like) {
-    add(shared + ",order=bfs");
-  } else if (features.reloads > 0.5) {
-    list.push_back({Spec::parse("stripes"), 0, 0});
-    add(",prefetch=all");
-    add(",prefetch=new");
-  } else {
-    const bool stencil = features.on_diagonals >= 0.5 && features.in_like_rows < 0.2;
-    // A patch that fits the second-level cache has more of a rim, which pays if the last cache is slow or crowded.
-    // Blocks are not cut at a width of 24, and short rows do best if what they prefetch fits the first level.
-    if (wide && features.in_like_rows >= 0.2) add(shared + ",pencil=288,width=24");
-    if (wide && features.in_like_rows < 0.2)
-      add(shared + ",pencil=256,width=16,shifts=no" + (features.mean_row < 10 ? ",window=128" : ""));
-    // The patch also gains most when bandwidth rises, as a guest's does from one second to the next, so it wins ties.
-    const double lead = wide ? 0.1 : kLeastLead;
-    add(shared + ",pencil=2048", lead);
-    if (wide && stencil) add(shared + ",pencil=2048,shifts=no", lead);
-    add(",prefetch=new", lead);
-    // The CPU foresees by itself only what lies on diagonals, and a wide X only if single rows read it in order.
-    if (from_memory && !stencil) return list;
-    if (from_memory && wide) {
-      add(",shifts=no,pencil=2048", lead);
-      list.push_back({Spec::parse("panels:from=cache,shifts=no"), 0, 0, lead});
-    } else {
-      add(",pencil=2048", lead);
-      add("", lead);
-    }
-  }
-  return list;
-}
-
 }  // namespace
 
 std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target) {
-  if (target.vectors > 1) return panel_candidates(a, features, target);
+  if (target.vectors > 1) return block_candidates(a, features, target);
   std::vector<Candidate> list = Model(a, features, target).all();
   std::ranges::stable_sort(list, {}, &Candidate::cycles);
   // What binds in cache (misses on x, branches) is harder to foresee than bytes from memory.

@@ -9,6 +9,8 @@
 namespace spmvlab {
 
 constexpr double kLeastLead = 0.01;
+/// Roughly, on any recent core.
+constexpr double kSecondLevelBytes = 1 << 20;
 
 struct Candidate {
   Spec spec;
@@ -19,6 +21,9 @@ struct Candidate {
 
 /// The most promising first.
 std::vector<Candidate> shortlist(const CsrView& a, const Features& features, const Target& target);
+
+/// What `shortlist` gives for several vectors.
+std::vector<Candidate> block_candidates(const CsrView& a, const Features& features, const Target& target);
 
 /// Changes of one parameter that may suit this CPU better, to be tried in turn on whatever is best by then.
 std::vector<std::pair<std::string, std::string>> refinements(const CsrView& a, const Features& features,

@@ -87,7 +87,7 @@ TEST(Block, MatchesTheReferenceAtAnyWidthAndLayout) {
        {"panels", "panels:from=memory,prefetch=all,shifts=no", "panels:pencil=16,prefetch=new,bundles=yes,sort=no",
         "panels:pencil=12,width=2,prefetch=all,into=l1", "panels:order=bfs,from=memory,prefetch=new,sort=near",
         "panels:window=1024,from=memory", "stencils", "stencils:from=memory,pencil=9,weave=both", "stripes",
-        "stripes:rows=7", "csr-scalar", "bins", "bins:vectors=4", "bins:vectors=3,slabs=5,tile=6"})
+        "stripes:rows=7", "csr-scalar", "bins", "bins:vectors=4", "bins:vectors=4,slabs=5,tile=6"})
     for_random_operators(spec, 60, check_block);
 }
 
@@ -190,10 +190,10 @@ TEST(Block, CountsTheMatrixOnceOnlyForPanels) {
   EXPECT_EQ(block_traffic(one, 1, {10, 20, 1}).bytes(), one.bytes());
 }
 
-TEST(Block, CountsTheMatrixForEachPassAndProductsForEachVector) {
+TEST(Block, CountsTheMatrixAndItsProductsForEachPass) {
   const Traffic one = Traffic::values(1000) + Traffic::streaming(64) + Traffic::returning(64);
   EXPECT_EQ(block_traffic(one, 4, {10, 20, 4}).bytes(), 1000 + 4 * 128);
-  EXPECT_EQ(block_traffic(one, 4, {10, 20, 9}).bytes(), 3 * 1000 + 9 * 128);
+  EXPECT_EQ(block_traffic(one, 4, {10, 20, 9}).bytes(), 3 * 1000 + 12 * 128);
 }
 
 TEST(Entries, ComeBackFromWhateverAutoMayChoose) {

@@ -7,6 +7,9 @@
 // About 30 bytes an entry, all of them streamed, in place of a cache line fetched at random for each. In a power-law
 // graph a few columns hold many entries: stage 1 copies those of x together, and stage 2 multiplies by them directly,
 // for 12 bytes an entry.
+//
+// Up to four vectors can go through together. Their products take 32 bytes an entry, so the rows can be cut into slabs,
+// which use the same scratch memory in turn and each read x again.
 #pragma once
 
 #include "kernels/core/variant.hpp"

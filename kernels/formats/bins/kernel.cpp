@@ -24,17 +24,19 @@ void multiply(const Entries& entries, Values values, const double* x, Use use) {
   for_coding(values.coding, [&]<Coding kCoding>() { multiply_coded<kCoding>(entries, values, x, use); });
 }
 
-/// Calls `use.operator()<piece, row words>()`.
+// A row of X, of products or of sums, in scratch memory.
+constexpr int kWords = kMostVectors;
+using Piece = decltype(load_piece<std::min(kWidth, kWords)>(nullptr));
+constexpr int kPieces = kWords / kLanesOf<Piece>;
+
 template <class Use>
-void with_row_words(const Panel& panel, const Use& use) {
-  row_words(panel.vectors) == 4 ? use.template operator()<decltype(load_piece<std::min(kWidth, 4)>(nullptr)), 4>()
-                                : use.template operator()<Reg, 8>();
+void with_scratch_row(const Panel& panel, const Use& use) {
+  with_panel_row<kPieces>(std::min<int64_t>(panel.vectors, kWords), 0, use);
 }
 
 /// Calls `use(vector, lane, word, piece)` for each piece of each entry's products with a row of `x`.
-template <class Piece, int kWords, class Use>
+template <class Use>
 [[gnu::flatten]] void multiply_rows(Entries at, Values values, const double* x, Use use) {
-  constexpr int kPieces = kWords / kLanesOf<Piece>;
   for_coding(values.coding, [&]<Coding kCoding>() {
     const Decoder<kCoding> decoder(values.table);
     for (int64_t v = 0; v < at.vectors; ++v, at.column += kLanes, at.values += vector_bytes(kCoding)) {
@@ -101,27 +103,23 @@ template <>
 [[gnu::flatten]] void copy_rows_of_x<kIsa>(const double* x, Panel panel, const int32_t* columns, int64_t count,
                                            double* to) {
   constexpr int64_t kAhead = 32;
-  const int64_t words = row_words(panel.vectors);
   const auto row = [&](int64_t k) {
     return x + (columns != nullptr ? columns[std::min(k, count - 1)] : k) * panel.ldx;
   };
-  with_panel_row<kMostVectors / kWidth>(panel.vectors, 0, [&]<class Shape>(Shape shape) {
-    for (int64_t k = 0; k < count; ++k, to += words) {
+  with_scratch_row(panel, [&]<class Shape>(Shape shape) {
+    for (int64_t k = 0; k < count; ++k, to += kWords) {
       shape.template prefetch<1>(row(k + kAhead));
-      if (shape.vectors < words) std::fill_n(to, words, 0);
+      if (shape.vectors < kWords) std::fill_n(to, kWords, 0);
       unrolled<Shape::kPieces>([&](int piece) { store(to + shape.place(piece), shape.load(row(k), piece)); });
     }
   });
 }
 
 template <>
-void multiply_band_panel<kIsa>(const Entries& band, Values values, const double* x, Panel panel, double* products) {
-  with_row_words(panel, [&]<class Piece, int kWords>() {
-    multiply_rows<Piece, kWords>(
-        band, values, x, [products, destination = band.destination](int64_t v, int lane, int word, Piece some) {
-          if (lane + word == 0) prefetch(destination + v, kLookaheadBytes / 8);
-          stream_piece(products + (int64_t{destination[v]} * kLanes + lane) * kWords + word, some);
-        });
+void multiply_band_panel<kIsa>(const Entries& band, Values values, const double* x, double* products) {
+  multiply_rows(band, values, x, [products, destination = band.destination](int64_t v, int lane, int word, Piece some) {
+    if (lane + word == 0) prefetch(destination + v, kLookaheadBytes / 8);
+    stream_piece(products + (int64_t{destination[v]} * kLanes + lane) * kWords + word, some);
   });
   end_streaming();
 }
@@ -130,33 +128,28 @@ template <>
 [[gnu::flatten]] void add_up_bin_panel<kIsa>(const Bin& bin, Values values, const double* products, double* sums,
                                              Product p, Panel panel) {
   const int64_t rows = bin.rows.end - bin.rows.begin;
-  const int64_t words = row_words(panel.vectors);
-  std::fill_n(sums, (rows + 1) * words, 0);
-  with_row_words(panel, [&]<class Piece, int kWords>() {
-    constexpr int kPieces = kWords / kLanesOf<Piece>;
-    const uint16_t* row = bin.row;
-    const double* const end = products + bin.products.end * kLanes * kWords;
-    for (const double* from = products + bin.products.begin * kLanes * kWords; from < end; from += kLanes * kWords) {
-      prefetch_stream<kWords>(values.fetching, from);
-      prefetch(row, kLookaheadBytes / 4);
-      const Indices<uint16_t, kLanes> to(row);
-      unrolled<kLanes * kPieces>([&](int k) {
-        add_to(sums + to[k / kPieces] * kWords + k % kPieces * kLanesOf<Piece>,
-               load<Piece>(from + k * kLanesOf<Piece>));
-      });
-      row += kLanes;
-    }
-    multiply_rows<Piece, kWords>(bin.hot, values, p.x, [=](int64_t v, int lane, int word, Piece some) {
-      if (lane + word == 0) prefetch(row + v * kLanes, kLookaheadBytes / 4);
-      add_to(sums + int64_t{row[v * kLanes + lane]} * kWords + word, some);
+  std::fill_n(sums, (rows + 1) * kWords, 0);
+  const uint16_t* row = bin.row;
+  const double* const end = products + bin.products.end * kLanes * kWords;
+  for (products += bin.products.begin * kLanes * kWords; products < end; products += kLanes * kWords, row += kLanes) {
+    prefetch_stream<kWords>(values.fetching, products);
+    prefetch(row, kLookaheadBytes / 4);
+    const Indices<uint16_t, kLanes> to(row);
+    unrolled<kLanes * kPieces>([&](int k) {
+      add_to(sums + to[k / kPieces] * kWords + k % kPieces * kLanesOf<Piece>,
+             load<Piece>(products + k * kLanesOf<Piece>));
     });
+  }
+  multiply_rows(bin.hot, values, p.x, [=](int64_t v, int lane, int word, Piece some) {
+    if (lane + word == 0) prefetch(row + v * kLanes, kLookaheadBytes / 4);
+    add_to(sums + int64_t{row[v * kLanes + lane]} * kWords + word, some);
   });
 
-  with_panel_row<kMostVectors / kWidth>(panel.vectors, 0, [&]<class Shape>(Shape shape) {
+  with_scratch_row(panel, [&]<class Shape>(Shape shape) {
     const Finisher finish(p, shape.vectors == Shape::kWords && streams_whole_lines(p, panel.vectors, panel.ldy, true));
     for (int64_t i = 0; i < rows; ++i) {
       typename Shape::Piece pieces[Shape::kPieces];
-      unrolled<Shape::kPieces>([&](int piece) { pieces[piece] = shape.load(sums + i * words, piece); });
+      unrolled<Shape::kPieces>([&](int piece) { pieces[piece] = shape.load(sums + i * kWords, piece); });
       finish(pieces, [&](int piece) { return p.y + (bin.rows.begin + i) * panel.ldy + shape.place(piece); });
     }
   });

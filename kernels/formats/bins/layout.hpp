@@ -29,8 +29,9 @@ struct Values {
   Fetching fetching;
 };
 
-/// Vectors that go through the two stages side by side, at most.
-constexpr int kMostVectors = 8;
+/// Vectors that go through the two stages side by side, at most. With more, a product is a whole cache line, and costs
+/// as much as the line of X that it stands for.
+constexpr int kMostVectors = 4;
 
 template <Isa>
 void multiply_band(const Entries& band, Values values, const double* x, int64_t columns, double* products);
@@ -40,9 +41,7 @@ void multiply_band(const Entries& band, Values values, const double* x, int64_t 
 template <Isa>
 void add_up_bin(const Bin& bin, Values values, const double* products, double* sums, Product p);
 
-// The same for several vectors. In scratch memory, all that was one double is `row_words(panel.vectors)` of them.
-
-[[gnu::always_inline]] inline int64_t row_words(int64_t vectors) { return vectors > 4 ? 8 : 4; }
+// The same for several vectors. In scratch memory, all that was one double is kMostVectors of them.
 
 /// Copies the rows of X that `columns` lists, or else the first `count`, to scratch memory.
 template <Isa>
@@ -50,7 +49,7 @@ void copy_rows_of_x(const double* x, Panel panel, const int32_t* columns, int64_
 
 /// `x` is such a copy.
 template <Isa>
-void multiply_band_panel(const Entries& band, Values values, const double* x, Panel panel, double* products);
+void multiply_band_panel(const Entries& band, Values values, const double* x, double* products);
 
 template <Isa>
 void add_up_bin_panel(const Bin& bin, Values values, const double* products, double* sums, Product p, Panel panel);

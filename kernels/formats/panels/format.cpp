@@ -14,8 +14,8 @@
 namespace spmvlab::panels {
 namespace {
 
-/// With their neighbours, and 32 vectors, these fit a second-level cache.
-constexpr int64_t kClusterRows = 1000;
+/// A cluster and its neighbours should stay in cache, as the rows of X for some windows do.
+constexpr int64_t kWindowsInCluster = 4;
 
 Sorting sorting_of(const std::string& choice) {
   if (choice == "yes") return Sorting::window;
@@ -196,8 +196,8 @@ class PanelPart final : public Part {
 Prepared build(const CsrView& a, const Spec& spec, const Target& target) {
   const bool bfs = spec.text("order") == "bfs";
   if (bfs && a.rows != a.cols) throw Unsuitable("the matrix is not square");
-  const Buffer<int32_t> order =
-      bfs ? clustered_order(a, kClusterRows) : pencil_order(a, spec.integer("pencil"), spec.integer("width"));
+  const Buffer<int32_t> order = bfs ? clustered_order(a, kWindowsInCluster * spec.integer("window"))
+                                    : pencil_order(a, spec.integer("pencil"), spec.integer("width"));
   const Buffer<int64_t> start = starts_in_order(a, order);
   return {operator_by_rows({a.rows, a.cols, start.data()}, target, [&](Range rows) {
     return std::make_unique<PanelPart>(a, std::span(order.data() + rows.begin, rows.size()),

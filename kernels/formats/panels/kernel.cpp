@@ -6,6 +6,9 @@
 namespace spmvlab::panels {
 namespace {
 
+/// Single rows ask for their values at each step, too often to look up a braided lead.
+constexpr int kValueLeadBytes = 2048;
+
 const double* past(const double* x, int64_t bytes) {
   return reinterpret_cast<const double*>(reinterpret_cast<const char*>(x) + bytes);
 }
@@ -36,7 +39,7 @@ template <int kLevel, bool kCoded, bool kAheadOfEach, class Index, class Shape>
     const double* val = table + first;
     const uint8_t* code = kCoded ? a.code + first : nullptr;
     for (const Index *index = first_index + first, *end = index + length * stride; index < end; index += stride) {
-      kCoded ? prefetch<1>(code, kListLeadBytes) : prefetch<kLevel>(val, 2048);
+      kCoded ? prefetch<1>(code, kListLeadBytes) : prefetch<kLevel>(val, kValueLeadBytes);
       prefetch<1>(index, kListLeadBytes);
       const Indices<Index, kRows> columns(index);
       const double* from[kRows];
