@@ -19,6 +19,8 @@ class BlockList {
         from_memory_(bytes_ > static_cast<double>(target.last_cache_bytes) / 2) {
     const bool in_runs = f_.on_diagonals > 0.95 && f_.diagonal_fill > 0.85 && f_.in_like_rows < 0.2;
     if (in_runs) add_stencils();
+    // In cache, instructions cost more than bytes, and with wide rows of X the first level's misses more than branches.
+    if (!from_memory_) add(wide_ ? "panels:values=double,shifts=no,sort=no" : "panels:values=double,window=1024");
     if (bytes_ < 2 * kSecondLevelBytes * target.parts) return;
     if (f_.mesh_like) {
       add_panels(wide_ ? "order=bfs,window=64" : "order=bfs");
@@ -83,7 +85,7 @@ class BlockList {
     if (wide_ && stencil) add_panels("pencil=2048,sort=near,shifts=no", lead);
     add_panels("", lead);
     // The CPU foresees by itself only what lies on diagonals.
-    if (!from_memory_ || stencil) add_panels("prefetch=none", lead);
+    if (from_memory_ && stencil) add_panels("prefetch=none", lead);
   }
 
   const Features& f_;

@@ -77,6 +77,23 @@ TEST(Tuner, PutsTheFittingEncodingFirst) {
   }
 }
 
+TEST(Tuner, PutsTheFittingEncodingFirstForBlocks) {
+  for (const auto& [matrix, vectors, first] : std::vector<std::tuple<std::string, int64_t, std::string>>{
+           {"stencil7:n=50", 4, "stencils:from=memory"},
+           {"stencil7:n=10", 32, "stencils:from=cache"},
+           {"mesh:n=6000,dof=4", 32, "width=24"},
+           {"mesh:n=150000,order=shuffled", 8, "order=bfs"},
+           {"banded:n=80000,row=15,width=5000", 8, "window=1024"},
+           {"uniform:n=300000,row=8", 4, "bins:vectors=4,slabs=2"},
+           {"uniform:n=300000,row=8", 8, "stripes"}}) {
+    const Csr a = generate(matrix);
+    const Target target{.parts = 2, .last_cache_bytes = 2 << 20, .vectors = vectors};
+    const auto list = shortlist(a.view(), Features(a.view()), target);
+    EXPECT_THAT(list.at(0).spec.str(), testing::HasSubstr(first)) << matrix;
+    for (const Candidate& candidate : list) EXPECT_NO_THROW(Kernel::parse(candidate.spec.str()));
+  }
+}
+
 TEST(Tuner, OwnsThePlainMatrixIfThatWins) {
   Csr a = generate("stencil7:n=20");
   // On this clock all are equally fast.
