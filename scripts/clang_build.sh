@@ -6,7 +6,9 @@
 source scripts/packages.sh
 
 llvm=22
-sanitizer_flags=(-gline-tables-only -fno-sanitize-recover=all)
+# Left alone, clang takes the libstdc++ under /usr, which may be older than that of g++.
+gcc_flag=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+sanitizer_flags=("$gcc_flag" -gline-tables-only -fno-sanitize-recover=all)
 clang_packages=("${build_packages[@]}" "${test_packages[@]}" {clang,clang-tools,llvm}-"$llvm" {libclang-rt,libomp}-"$llvm"-dev)
 cache=$(type -P ccache || true)
 

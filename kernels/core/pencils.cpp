@@ -44,7 +44,10 @@ GridSteps::GridSteps(const CsrView& a) {
 }
 
 void for_each_stretch(GridSteps steps, Range all, int64_t rows, int64_t width, const std::function<void(Range)>& use) {
-  if (rows == 0 || all.size() == 0) return use(all);
+  if (rows == 0 || all.size() == 0) {
+    use(all);
+    return;
+  }
   const int64_t plane = std::min(std::max(steps.plane, rows), all.end);
   const int64_t line = std::clamp<int64_t>(steps.line, 1, plane);
   const bool whole_lines = width == 0 || line <= width;

@@ -10,7 +10,7 @@
 
 #ifdef SPMVLAB_ISA_avx512
 #include "kernels/simd/avx512.hpp"
-#elif defined(SPMVLAB_ISA_avx2)
+#elifdef SPMVLAB_ISA_avx2
 #include "kernels/simd/avx2.hpp"
 #else
 #include "kernels/simd/portable.hpp"

@@ -16,7 +16,7 @@ class OwnerTable {
  public:
   explicit OwnerTable(const Partition& partition)
       : ends_(partition.edges.data() + 1),
-        shift_(static_cast<int>(std::bit_width(static_cast<uint64_t>(partition.total() / 32 / partition.ranks())))),
+        shift_(std::bit_width(static_cast<uint64_t>(partition.total() / 32 / partition.ranks()))),
         first_(ceil_div(partition.total(), int64_t{1} << shift_)) {
     for (int64_t cell = 0; cell < std::ssize(first_); ++cell) first_[cell] = partition.owner(cell << shift_);
   }

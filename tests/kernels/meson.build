@@ -1,5 +1,6 @@
 test_kernels = executable('test-kernels', 'block_test.cpp', 'conformance_test.cpp', 'core_test.cpp', 'encodings_test.cpp',
   'formats_test.cpp', 'mirrors_test.cpp',
+  cpp_args: '-Wno-deprecated-declarations',  # RapidCheck uses std::aligned_storage
   dependencies: [test_support, sources], kwargs: test_program)
 test('kernels', test_kernels, kwargs: test_run)
 

@@ -19,7 +19,7 @@ uint64_t hash_of(const Word* words, size_t count) {
 
 StripWriter::StripWriter(const CsrView& a, Range part, const StripOptions& options, StripStore& store, Arena& control)
     : cols_(a.cols), part_(part), options_(options), store_(store), control_(control) {
-  const size_t memory = std::bit_ceil<size_t>(std::clamp<int64_t>(part.size() / 2, 1, 1 << 14));
+  const auto memory = std::bit_ceil<size_t>(std::clamp<int64_t>(part.size() / 2, 1, 1 << 14));
   known_patterns_.resize(memory);
   if (options.mirror) {
     store.values = std::move(mirror_.emplace(a, part, options.least_fill, options.from_memory).values);

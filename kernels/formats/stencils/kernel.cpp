@@ -76,13 +76,17 @@ template <int kLegs, int kSpan, bool kConstant, int kSize, int kPieces>
     constexpr int kLoads = (kRows + kSpan - 1) * kPieces;
     constexpr bool kHeld = kFewValues && (kConstant || kRows == 1);
     if (kRows > 1 || !woven) prefetch_each<(kRows * kWords + kLanes - 1) / kLanes, 1>(x[kLegs - 1] + at, kLeadBytes);
-    Piece sums[kSets * kSums];
+    Piece sets[kSets * kSums];
     const double* from = nullptr;
     unrolled<kLegs * kLoads>([&](int step) {
       const int leg = step / kLoads;
       const int j = step % kLoads / kPieces;
-      if (step % kPieces == 0) from = j == 0 ? x[leg] + at : kRows > 1 ? from + kWords : opaque(from + ldx);
-      const Piece loaded = load<Piece>(from + step % kPieces * kSize);
+      if (step % kLoads == 0) {
+        from = x[leg] + at;
+      } else if (step % kPieces == 0) {
+        from = kRows > 1 ? from + kWords : opaque(from + ldx);
+      }
+      const auto loaded = load<Piece>(from + step % kPieces * kSize);
       const Piece some = kSpan > 1 && kRows > 1 ? once(loaded) : loaded;
       unrolled<kSpan>([&](int d) {
         const int r = j - d;
@@ -90,12 +94,12 @@ template <int kLegs, int kSpan, bool kConstant, int kSize, int kPieces>
         const int k = leg * kSpan + d;
         const Piece product = kHeld ? held[k] * some : val[(kConstant ? 0 : r * kLength) + k] * some;
         const int s = leg % kSets * kSums + r * kPieces + step % kPieces;
-        sums[s] = leg < kSets && d == 0 ? product : sums[s] + product;
+        sets[s] = leg < kSets && d == 0 ? product : sets[s] + product;
       });
     });
-    Piece totals[kSums];
-    add_sets(sums, totals);
-    finish(totals, [&](int s) { return y + s * kSize; });
+    Piece sums[kSums];
+    add_sets(sets, sums);
+    finish(sums, [&](int s) { return y + s * kSize; });
   };
   const auto next_values = [&]<int kRows>() {
     if constexpr (!kConstant) prefetch_each<(kRows * kLength + kLanes - 1) / kLanes, 1>(val, kLeadBytes);
