@@ -35,12 +35,17 @@ class BlockList {
   std::vector<Candidate> list;
 
  private:
-  void add(const std::string& spec, double lead = kLeastLead) { list.push_back({Spec::parse(spec), 0, 0, lead}); }
+  /// From memory, a guest's bandwidth changes from one second to the next. The first candidate is the likeliest, and
+  /// gains most when bandwidth rises, so it wins near ties.
+  void add(const std::string& spec) {
+    list.push_back({Spec::parse(spec), 0, 0, from_memory_ && !list.empty() ? 0.08 : kLeastLead});
+  }
+
   std::string from() const { return from_memory_ ? "from=memory" : "from=cache"; }
 
   /// They prefetch the new rows of X, unless `settings` say otherwise.
-  void add_panels(const std::string& settings, double lead = kLeastLead) {
-    add("panels:" + from() + (settings.empty() ? "" : "," + settings), lead);
+  void add_panels(const std::string& settings) {
+    add("panels:" + from() + (settings.empty() ? "" : "," + settings));
     Spec& spec = list.back().spec;
     if (!spec.has("prefetch")) spec.set("prefetch", "new");
     if (vectors_ < kLanes && !f_.mesh_like) spec.set("bundles", "yes");
@@ -72,20 +77,18 @@ class BlockList {
   void add_local() {
     const bool blocks = f_.in_like_rows >= 0.2;
     const bool stencil = f_.on_diagonals >= 0.5 && !blocks;
-    // A small patch has more of a rim, which pays if the last cache is slow or crowded. It also gains most when
-    // bandwidth rises, as a guest's does from one second to the next, so it wins near ties.
-    const double lead = wide_ ? 0.1 : kLeastLead;
     if (!wide_ && f_.on_diagonals < 0.3 && !blocks) add_panels("window=1024");
+    // A small patch has more of a rim, which pays if the last cache is slow or crowded.
     // Blocks are not cut at a width of 24. With wide rows of X, sharing them with a neighbour is worth more than a
     // predicted branch.
     if (!wide_) add_panels(blocks ? "pencil=192,width=24,window=128" : "pencil=256,width=32");
     if (wide_)
       add_panels(blocks ? "pencil=144,width=24,window=96" : "pencil=144,width=12,window=64,sort=near,shifts=no");
-    add_panels(wide_ ? "pencil=2048,sort=near" : "pencil=2048", lead);
-    if (wide_ && stencil) add_panels("pencil=2048,sort=near,shifts=no", lead);
-    add_panels("", lead);
+    add_panels(wide_ ? "pencil=2048,sort=near" : "pencil=2048");
+    if (wide_ && stencil) add_panels("pencil=2048,sort=near,shifts=no");
+    add_panels("");
     // The CPU foresees by itself only what lies on diagonals.
-    if (from_memory_ && stencil) add_panels("prefetch=none", lead);
+    if (from_memory_ && stencil) add_panels("prefetch=none");
   }
 
   const Features& f_;
